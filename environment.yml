@@ -22,6 +22,7 @@ dependencies:
       - networkx==3.6.1
       - pandas==3.1.2
       - polars==2.2.0
+      - python-flint==0.9.0
       - scikit-learn==1.9.1
       - statsmodels==0.15.0
       - ville==0.1.0

@@ -9,13 +9,15 @@ import sympy as sp
 from IPython.display import display
 
 from css.coverage.report import FALSE_ALARM
-from css.verify import calculus, evidence
-from css.verify.bisection import certify
-from css.verify.domain import Domain, Expr, exact, latex
+from css.verify import evidence
 from css.verify.errors import CheckFailed, Disproved
+from css.verify.prover import calculus
+from css.verify.prover.bisection import certify
+from css.verify.prover.domain import Domain, Expr, exact, latex, parse_box
+from css.verify.prover.statement import Statement
+from css.verify.prover.symbolic import prove
+from css.verify.record import record
 from css.verify.refutation import refute
-from css.verify.statement import Statement
-from css.verify.symbolic import prove
 from css.verify.verdict import Verdict
 
 Values = Mapping[Expr, Any] | None
@@ -242,7 +244,8 @@ class Claim:
         self, step: str, verdict: str, statement: Statement, method: str, wrong: Any
     ) -> None:
         text, conditions = f"${statement.latex()}$", statement.conditions()
-        self._show(step, verdict, text, conditions, method, statement.reject(wrong))
+        data = record(statement.relation, statement.pairs(), statement.box(), statement.meanings)
+        self._show(step, verdict, text, conditions, method, statement.reject(wrong), "", (data,))
 
     def _evaluated(
         self,
@@ -266,7 +269,9 @@ class Claim:
                 statement.reject(wrong)
         conditions = calculus.conditions(shown, value, domain)
         text = f"${latex(shown)} = {latex(value)}$"
-        self._show(step, "proved", text, conditions, method, f"the value ${latex(wrong)}$")
+        data = record("==", [(shown, exact(value))], parse_box(domain, [shown, exact(value)]), {})
+        rejected = f"the value ${latex(wrong)}$"
+        self._show(step, "proved", text, conditions, method, rejected, "", (data,))
 
     def _show(self, step: str, verdict: str, statement: str, *details: Any) -> None:
         if not statement.strip():

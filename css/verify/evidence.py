@@ -10,8 +10,8 @@ import sympy as sp
 
 from css._checks import count, number
 from css.coverage.report import most_misses
-from css.verify.domain import Expr, exact
 from css.verify.errors import CheckFailed, Disproved
+from css.verify.prover.domain import Expr, exact
 
 DIGITS = 50
 RTOL = 1e-12

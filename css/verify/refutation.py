@@ -5,12 +5,12 @@ from typing import Any
 
 import sympy as sp
 
-from css.verify.domain import Box, Expr, Range, exact
 from css.verify.errors import CheckFailed, Undecided
-from css.verify.prover import Prover
-from css.verify.rewriting import defined, resolve
-from css.verify.search import ALLOWED, sign_at
-from css.verify.statement import Statement, point_latex, sizes
+from css.verify.prover.domain import Box, Expr, Range, exact
+from css.verify.prover.engine import Prover
+from css.verify.prover.rewriting import defined, resolve
+from css.verify.prover.search import ALLOWED, sign_at
+from css.verify.prover.statement import Statement, point_latex, sizes
 
 
 def refute(

@@ -1,8 +1,11 @@
 """A verdict, and the badge that shows it."""
 
+import json
 import re
 from dataclasses import dataclass
 from html import escape
+
+from css.verify.record import Record
 
 # White text has a contrast of at least 4.5 on each, so one palette serves both themes.
 COLOURS = {
@@ -28,6 +31,8 @@ class Verdict:
     method: str = ""
     rejected: str = ""
     repair: str = ""
+    #: The real statements that the check established, as data.
+    records: tuple[Record, ...] = ()
 
     def __repr__(self) -> str:
         return f"[{self.verdict}] {self.claim}/{self.step}"
@@ -36,6 +41,7 @@ class Verdict:
         colour = COLOURS[self.verdict]
         data = {"claim": self.claim, "step": self.step, "verdict": self.verdict}
         data |= {"repair": self.repair} if self.repair else {}
+        data |= {"records": json.dumps(self.records, separators=(",", ":"))} if self.records else {}
         attributes = " ".join(f'data-{key}="{escape(value)}"' for key, value in data.items())
         lines = [self.statement, *self.conditions]
         lines += [f"Repaired in {self.repair}."] if self.repair else []

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from css.verify.domain import Box, Expr
 from css.verify.errors import Undecided
-from css.verify.intervals import NoEnclosure, enclose
-from css.verify.prover import Prover
-from css.verify.rewriting import resolve, substitute
-from css.verify.sample import POINTS, Sample, floats
-from css.verify.signs import NOT_MINUS, PLUS, ZERO, Signs
+from css.verify.prover.domain import Box, Expr
+from css.verify.prover.engine import Prover
+from css.verify.prover.intervals import NoEnclosure, enclose
+from css.verify.prover.rewriting import resolve, substitute
+from css.verify.prover.sample import POINTS, Sample, floats
+from css.verify.prover.signs import NOT_MINUS, PLUS, ZERO, Signs
 
 # The signs of rhs − lhs that each relation allows.
 ALLOWED: dict[str, Signs] = {"<=": NOT_MINUS, "<": PLUS, "==": ZERO}

@@ -7,8 +7,8 @@ import sympy as sp
 from sympy import Rational, exp, log, sqrt
 
 from css.verify import CheckFailed, Claim, Disproved, Undecided
-from css.verify.statement import Statement
-from css.verify.symbolic import prove
+from css.verify.prover.statement import Statement
+from css.verify.prover.symbolic import prove
 
 x, y, lam = sp.symbols("x y lambda", real=True)
 a, b = sp.symbols("a b", positive=True)
@@ -22,7 +22,7 @@ HUBER = sp.Piecewise((x**2 / 2, x <= 1), (x - Rational(1, 2), True))
 def _prover_alone(monkeypatch):
     """Switch off the search for counterexamples, so that it cannot hide an unsound proof."""
     monkeypatch.setattr(Statement, "require_no_counterexample", lambda self: None)
-    monkeypatch.setattr("css.verify.prover.changes_sign", lambda expr, box: False)
+    monkeypatch.setattr("css.verify.prover.engine.changes_sign", lambda expr, box: False)
 
 
 @pytest.mark.parametrize(

@@ -9,13 +9,13 @@ from contextlib import suppress
 
 import sympy as sp
 
-from css.verify.asymptotics import MAX_ORDER, h, plain_limit
-from css.verify.continuity import needs
-from css.verify.domain import POSITIVE, Box, Expr, Range
 from css.verify.errors import Undecided
-from css.verify.prover import Prover
-from css.verify.rewriting import separate, vanishes
-from css.verify.signs import MINUS, NOT_ZERO, PLUS, ZERO, Signs
+from css.verify.prover.asymptotics import MAX_ORDER, h, plain_limit
+from css.verify.prover.continuity import needs
+from css.verify.prover.domain import POSITIVE, Box, Expr, Range
+from css.verify.prover.engine import Prover
+from css.verify.prover.rewriting import separate, vanishes
+from css.verify.prover.signs import MINUS, NOT_ZERO, PLUS, ZERO, Signs
 
 _AT_INFINITY = {sp.erf: (-1, 1), sp.tanh: (-1, 1), sp.erfc: (2, 0)}
 _ONE = sp.S.One

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import sympy as sp
 from mpmath.ctx_iv import MPIntervalContext
 
-from css.verify.domain import Expr
+from css.verify.prover.domain import Expr
 
 Interval: TypeAlias = Any
 

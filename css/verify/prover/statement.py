@@ -7,12 +7,12 @@ from typing import Any
 import mpmath
 import sympy as sp
 
-from css.verify.domain import ASSUMED_RANGES, Box, Domain, Expr, exact, latex, parse_box
 from css.verify.errors import CheckFailed, Disproved
-from css.verify.prover import Prover
-from css.verify.sample import Sample
-from css.verify.search import contains, counterexample
-from css.verify.signs import MINUS, NOT_MINUS, NOT_PLUS, PLUS
+from css.verify.prover.domain import ASSUMED_RANGES, Box, Domain, Expr, exact, latex, parse_box
+from css.verify.prover.engine import Prover
+from css.verify.prover.sample import Sample
+from css.verify.prover.search import contains, counterexample
+from css.verify.prover.signs import MINUS, NOT_MINUS, NOT_PLUS, PLUS
 
 _LATEX = {"<=": r"\le", "<": "<", "==": "="}
 _FLIPPED = {"<=": r"\ge", "<": ">", "==": "="}

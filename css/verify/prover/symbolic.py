@@ -5,13 +5,13 @@ from typing import Any
 
 import sympy as sp
 
-from css.verify.domain import Box, Expr, Range, exact, latex
 from css.verify.errors import Undecided
-from css.verify.prover import MAX_DERIVATIVES, Prover
-from css.verify.rewriting import defined, separate, vanishes
-from css.verify.search import ALLOWED
-from css.verify.signs import PLUS
-from css.verify.statement import Statement, point_latex, side, signed
+from css.verify.prover.domain import Box, Expr, Range, exact, latex
+from css.verify.prover.engine import MAX_DERIVATIVES, Prover
+from css.verify.prover.rewriting import defined, separate, vanishes
+from css.verify.prover.search import ALLOWED
+from css.verify.prover.signs import PLUS
+from css.verify.prover.statement import Statement, point_latex, side, signed
 
 
 def prove(

@@ -4,13 +4,13 @@ from typing import Any
 
 import sympy as sp
 
-from css.verify.asymptotics import approach
-from css.verify.domain import Box, Domain, Expr, Range, exact, parse_box
 from css.verify.errors import Undecided
-from css.verify.limits import limit_in_h, require_defined_near
-from css.verify.prover import Prover
-from css.verify.rewriting import defined, resolve, vanishes
-from css.verify.statement import signed, validated
+from css.verify.prover.asymptotics import approach
+from css.verify.prover.domain import Box, Domain, Expr, Range, exact, parse_box
+from css.verify.prover.engine import Prover
+from css.verify.prover.limits import limit_in_h, require_defined_near
+from css.verify.prover.rewriting import defined, resolve, vanishes
+from css.verify.prover.statement import signed, validated
 
 
 def limit(expr: Any, x: Expr, point: Any, side: str, domain: Domain | None) -> Expr:

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import sympy as sp
 
-from css.verify.domain import Expr
-from css.verify.signs import NOT_MINUS, NOT_ZERO, PLUS, Signs
+from css.verify.prover.domain import Expr
+from css.verify.prover.signs import NOT_MINUS, NOT_ZERO, PLUS, Signs
 
 SAME_SIGN_AS_ARGUMENT = (sp.sinh, sp.tanh, sp.erf)
 ALWAYS_POSITIVE = (sp.exp, sp.cosh, sp.erfc)

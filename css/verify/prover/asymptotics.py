@@ -7,10 +7,10 @@ expansion whose remainder has an unknown, bounded factor, and the limit must not
 
 import sympy as sp
 
-from css.verify.domain import Expr
 from css.verify.errors import Undecided
-from css.verify.intervals import NoEnclosure, enclose
-from css.verify.rules import elementary
+from css.verify.prover.domain import Expr
+from css.verify.prover.intervals import NoEnclosure, enclose
+from css.verify.prover.rules import elementary
 
 MAX_ORDER = 6  # of a Taylor expansion
 h = sp.Dummy("h", positive=True)  # every limit is rewritten so that h decreases to zero

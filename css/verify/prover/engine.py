@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping
 
 import sympy as sp
 
-from css.verify.asymptotics import approach, plain_limit
-from css.verify.continuity import ALWAYS_POSITIVE, SAME_SIGN_AS_ARGUMENT, needs
-from css.verify.domain import NONNEGATIVE, POSITIVE, REALS, Box, Expr, Range, latex
 from css.verify.errors import Undecided
-from css.verify.intervals import NoEnclosure, enclose
-from css.verify.rules import RULES, STRUCTURAL_RULES, elementary
-from css.verify.sample import changes_sign
-from css.verify.signs import (
+from css.verify.prover.asymptotics import approach, plain_limit
+from css.verify.prover.continuity import ALWAYS_POSITIVE, SAME_SIGN_AS_ARGUMENT, needs
+from css.verify.prover.domain import NONNEGATIVE, POSITIVE, REALS, Box, Expr, Range, latex
+from css.verify.prover.intervals import NoEnclosure, enclose
+from css.verify.prover.rules import RULES, STRUCTURAL_RULES, elementary
+from css.verify.prover.sample import changes_sign
+from css.verify.prover.signs import (
     ANY,
     MINUS,
     NOT_MINUS,

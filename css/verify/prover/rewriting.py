@@ -5,12 +5,12 @@ from typing import TypeAlias
 
 import sympy as sp
 
-from css.verify.continuity import KINKED
-from css.verify.domain import Box, Expr
 from css.verify.errors import Undecided
-from css.verify.prover import Prover
-from css.verify.rules import elementary, orthants
-from css.verify.signs import MINUS, NOT_MINUS, NOT_PLUS, NOT_ZERO, PLUS, ZERO
+from css.verify.prover.continuity import KINKED
+from css.verify.prover.domain import Box, Expr
+from css.verify.prover.engine import Prover
+from css.verify.prover.rules import elementary, orthants
+from css.verify.prover.signs import MINUS, NOT_MINUS, NOT_PLUS, NOT_ZERO, PLUS, ZERO
 
 #: What symbols stand for. A meaning may use other such symbols, but never in a circle.
 Meanings: TypeAlias = Mapping[Expr, Expr]

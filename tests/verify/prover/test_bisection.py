@@ -4,9 +4,10 @@ import pytest
 import sympy as sp
 from sympy import Rational, exp, log
 
-from css.verify import CheckFailed, Undecided, bisection
-from css.verify.intervals import NoEnclosure, enclose, iv
-from css.verify.statement import Statement
+from css.verify import CheckFailed, Undecided
+from css.verify.prover import bisection
+from css.verify.prover.intervals import NoEnclosure, enclose, iv
+from css.verify.prover.statement import Statement
 
 x, y = sp.symbols("x y", real=True)
 TINY = Rational(1, 10**20)

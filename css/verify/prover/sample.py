@@ -9,7 +9,7 @@ import numpy as np
 import sympy as sp
 from scipy import special
 
-from css.verify.domain import Box, Expr, Range
+from css.verify.prover.domain import Box, Expr, Range
 
 POINTS = 600
 

@@ -9,8 +9,8 @@ from typing import TypeAlias
 
 import sympy as sp
 
-from css.verify.domain import ASSUMED_RANGES, NONNEGATIVE, POSITIVE, REALS, Box, Expr, Range
-from css.verify.signs import (
+from css.verify.prover.domain import ASSUMED_RANGES, NONNEGATIVE, POSITIVE, REALS, Box, Expr, Range
+from css.verify.prover.signs import (
     ANY,
     MINUS,
     NOT_MINUS,

@@ -4,7 +4,7 @@ import pytest
 import sympy as sp
 
 from css.verify import Claim
-from css.verify.statement import Statement
+from css.verify.prover.statement import Statement
 
 x, y, lam = sp.symbols("x y lambda", real=True)
 a = sp.Symbol("a", positive=True)

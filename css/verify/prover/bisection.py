@@ -2,12 +2,12 @@
 
 import sympy as sp
 
-from css.verify.domain import Box, Expr
 from css.verify.errors import Undecided
-from css.verify.intervals import Interval, NoEnclosure, enclose, iv
-from css.verify.prover import Prover
-from css.verify.rewriting import defined, resolve
-from css.verify.statement import Statement, sizes
+from css.verify.prover.domain import Box, Expr
+from css.verify.prover.engine import Prover
+from css.verify.prover.intervals import Interval, NoEnclosure, enclose, iv
+from css.verify.prover.rewriting import defined, resolve
+from css.verify.prover.statement import Statement, sizes
 
 MAX_BOXES = 20_000
 MAX_DEPTH = 120
