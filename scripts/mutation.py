@@ -56,6 +56,7 @@ GROUPS = {
         [f"css/{name}.py" for name in RECOMMENDED.split()],
         [f"tests/test_{name}.py" for name in RECOMMENDED_TESTS.split()],
     ),
+    "prover": (["css/verify/prover/*.py"], ["tests/verify/prover/test_*.py"]),
 }
 
 Lines = set[tuple[str, int]]
