@@ -65,6 +65,8 @@ def ceiling(x: Number) -> int:
 
 def shown(x: Number) -> str:
     """Return `x` for a message."""
+    if is_infinite(x):
+        return "∞" if x > 0 else "−∞"
     if isinstance(x, fmpq) and len(str(x)) <= 12:
         return str(x)
     return ball(x).str(15, radius=not ball(x).rel_accuracy_bits() > 53)

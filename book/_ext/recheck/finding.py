@@ -7,7 +7,7 @@ from typing import Any
 
 from flint import ctx
 
-from recheck.balls import ball, shown
+from recheck.balls import shown
 from recheck.comparison import RELATIONS, holds
 from recheck.errors import Undecided, Undefined, Unsupported
 from recheck.evaluation import Values, formula
@@ -151,7 +151,7 @@ def _decide(statement: _Statement, point: Point, ladder: Ladder) -> None:
                 raise _Problem(
                     f"The relation {statement.relation} fails {_at(values)}: the left side is "
                     f"{shown(left)}, the right side is {shown(right)}, and they differ by "
-                    f"{shown(ball(left - right))}."
+                    f"{shown(left - right)}."
                 )
         else:
             raise Undecided(_at(values))

@@ -18,6 +18,8 @@ _ATTEMPTS = (
 #: These keep the points from all being integers, on which a wave could seem to rest.
 _JITTER = (fmpq(10, 7), fmpq(13, 11), fmpq(19, 13), fmpq(23, 17))
 _SETTLED_BITS = 64
+#: Four values of x·sin x can rise by chance, so an infinite limit needs this many more.
+_WITNESSES = 32
 
 
 def limit(f: Callable[[Number], Number], point: Callable[[], Number], side: int) -> arb:
@@ -28,15 +30,26 @@ def limit(f: Callable[[Number], Number], point: Callable[[], Number], side: int)
             steps = [
                 two_to(-n) * jitter for n, jitter in zip(depths, _JITTER, strict=True)
             ]
-            path = [
-                sign(end) / step if is_infinite(end) else end + side * step
-                for step in steps
-            ]
             try:
-                return _trend([ball(f(x)) for x in path])
+                found = _trend(_values(f, end, side, steps))
+                if is_infinite(found):
+                    nearby = [steps[-1] * fmpq(37, 38 + k) for k in range(_WITNESSES)]
+                    earlier, *later = _values(f, end, side, [steps[-2], *nearby])
+                    if not all(sign(found) * (value - earlier) > 0 for value in later):
+                        raise Undecided
+                return found
             except Undecided:
                 continue
     raise Undecided
+
+
+def _values(
+    f: Callable[[Number], Number], end: Number, side: int, steps: list[arb]
+) -> list[arb]:
+    return [
+        ball(f(sign(end) / step if is_infinite(end) else end + side * step))
+        for step in steps
+    ]
 
 
 def _trend(values: list[arb]) -> arb:
