@@ -1,6 +1,5 @@
 """Checks for the steps of a proof. Each raises on failure and otherwise displays a verdict."""
 
-from css.verify import _sympy_log  # noqa: F401
 from css.verify.claim import Claim
 from css.verify.errors import CheckFailed, Disproved, Undecided
 from css.verify.evidence import assert_agrees

@@ -5,6 +5,7 @@ import sympy as sp
 from css.verify.errors import Undecided
 from css.verify.prover.domain import Box, Expr
 from css.verify.prover.engine import Prover
+from css.verify.prover.guard import guarded
 from css.verify.prover.intervals import Interval, NoEnclosure, enclose, iv
 from css.verify.prover.rewriting import defined, resolve
 from css.verify.prover.statement import Statement, sizes
@@ -13,6 +14,7 @@ MAX_BOXES = 20_000
 MAX_DEPTH = 120
 
 
+@guarded
 def certify(statement: Statement) -> str:
     """Certify the statement or raise. Returns the method, in words."""
     box = statement.box()

@@ -5,14 +5,16 @@ from typing import Any
 import sympy as sp
 
 from css.verify.errors import Undecided
-from css.verify.prover.asymptotics import approach
 from css.verify.prover.domain import Box, Domain, Expr, Range, exact, parse_box
 from css.verify.prover.engine import Prover
-from css.verify.prover.limits import limit_in_h, require_defined_near
+from css.verify.prover.guard import guarded
+from css.verify.prover.limits import one_sided_limit
 from css.verify.prover.rewriting import defined, resolve, vanishes
+from css.verify.prover.signs import NOT_MINUS, PLUS, ZERO, Signs
 from css.verify.prover.statement import signed, validated
 
 
+@guarded
 def limit(expr: Any, x: Expr, point: Any, side: str, domain: Domain | None) -> Expr:
     """The limit of `expr` as `x` tends to `point`, from above if `side` is "+"."""
     expr, point = exact(expr), exact(point)
@@ -21,19 +23,30 @@ def limit(expr: Any, x: Expr, point: Any, side: str, domain: Domain | None) -> E
     if x.is_integer and not point.is_infinite:
         raise ValueError(f"the integer {x} can tend only to infinity; received {point}")
     box = _parameters(domain, x, expr, point)
-    names, near = signed(box), approach(point, side)
-    box = box.rename(names)
-    for kind, way in (("nonnegative", 1), ("nonpositive", -1)):
+    for kind, way, inward in (("nonnegative", 1, "+"), ("nonpositive", -1, "-")):
         # Sympy has simplified under x's sign, so x must keep it all the way to the point.
-        if x.assumptions0.get(kind) and not any(
-            (way * e.xreplace(names)).is_extended_positive for e in (point, near)
+        wanted = NOT_MINUS if side == inward else PLUS
+        if x.assumptions0.get(kind) and not (
+            point == way * sp.oo or Prover().shows(way * point, box, wanted)
         ):
             raise ValueError(f"{x} is declared {kind}, but the limit may take it outside that set")
-    values = names | {x: near.xreplace(names)}
-    require_defined_near(expr, values, box)
-    return _restore(limit_in_h(sp.S(expr.xreplace(values)), box), names)
+    return _limit(expr, x, point, side, box)
 
 
+def _limit(expr: Expr, x: Expr, point: Expr, side: str, box: Box) -> Expr:
+    def sign(c: Expr) -> Signs:
+        prover = Prover()
+        signs = prover.sign(c, box)
+        if 0 not in signs or signs == ZERO:
+            return signs
+        if vanishes(c, box, prover, thorough=False):
+            return ZERO
+        return signs & prover.sign(c, box, depth=2)
+
+    return one_sided_limit(expr, x, point, side, sign, lambda c: Prover().obstacle(c, box))
+
+
+@guarded
 def integral(
     integrand: Any, limits: tuple[Expr, Any, Any], domain: Domain | None, antiderivative: Any
 ) -> tuple[Expr, Expr]:
@@ -59,14 +72,16 @@ def integral(
     def at(end: Expr, side: str) -> Expr:
         if not end.is_infinite and prover.extends_to(primitive, box, y, end):
             return sp.S(primitive.xreplace({y: end}))
-        return limit_in_h(primitive.xreplace({y: approach(end, side)}), outer.rename(names))
+        return _limit(primitive, y, end, side, outer.rename(names))
 
-    value = at(box[y].high, "-") - at(box[y].low, "+")
+    ends = [at(box[y].high, "-"), -at(box[y].low, "+")]
+    value = sp.Add(*([end for end in ends if end in (sp.oo, -sp.oo)] or ends))
     if value is sp.nan:
         raise Undecided("the integral diverges at both ends, with opposite signs")
     return _restore(value, names), _restore(primitive, names)
 
 
+@guarded
 def conditions(shown: Expr, value: Any, domain: Domain | None) -> tuple[str, ...]:
     """The badge's line for the parameters of a limit or an integral."""
     text = parse_box(domain, [shown, exact(value)]).latex()

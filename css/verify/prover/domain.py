@@ -10,7 +10,9 @@ from typing import Any, TypeAlias
 import sympy as sp
 from sympy.printing.latex import LatexPrinter
 
-Expr: TypeAlias = Any  # sympy ships no usable annotations
+from css.verify.prover.guard import forget, guarded
+from css.verify.prover.intervals import Expr as Expr
+
 Domain: TypeAlias = Mapping[Expr, Any]
 
 
@@ -22,6 +24,7 @@ def exact(value: Any) -> Expr:
             f"{expr} contains the float {floats.pop()}; write an exact number, "
             'such as sp.Rational("0.68") or sp.Rational(1, 2)'
         )
+    forget(expr)
     return expr
 
 
@@ -42,6 +45,7 @@ class Range:
     def free_symbols(self) -> set[Expr]:
         return set(self.low.free_symbols | self.high.free_symbols)
 
+    @guarded
     def substitute(self, values: Mapping[Expr, Expr]) -> "Range":
         low, high = (sp.S(end.xreplace(values)) for end in (self.low, self.high))
         return Range(low, high, self.low_closed, self.high_closed)
@@ -84,6 +88,7 @@ class Box:
         """The slice on which `symbol` equals `value`."""
         return Box(tuple((s, r.substitute({symbol: value})) for s, r in self if s != symbol))
 
+    @guarded
     def pinned(self, expr: Expr) -> tuple[Expr, "Box"]:
         """`expr` and the box, once each symbol whose range is one point has that value."""
         for x, span in self:
@@ -127,6 +132,7 @@ def latex(expr: Expr) -> str:
     return str(_Printer().doprint(expr))
 
 
+@guarded
 def parse_box(domain: Domain | None, expressions: Iterable[Expr]) -> Box:
     """Read a domain. A symbol that it omits ranges over all that its assumptions allow."""
     domain = domain or {}

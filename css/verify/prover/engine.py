@@ -5,11 +5,22 @@ from collections.abc import Iterator, Mapping
 import sympy as sp
 
 from css.verify.errors import Undecided
-from css.verify.prover.asymptotics import approach, plain_limit
+from css.verify.prover.algebra import cancels, elementary, reduce_sines
 from css.verify.prover.continuity import ALWAYS_POSITIVE, SAME_SIGN_AS_ARGUMENT, needs
-from css.verify.prover.domain import NONNEGATIVE, POSITIVE, REALS, Box, Expr, Range, latex
-from css.verify.prover.intervals import NoEnclosure, enclose
-from css.verify.prover.rules import RULES, STRUCTURAL_RULES, elementary
+from css.verify.prover.domain import (
+    ASSUMED_RANGES,
+    NONNEGATIVE,
+    POSITIVE,
+    REALS,
+    Box,
+    Expr,
+    Range,
+    latex,
+)
+from css.verify.prover.guard import guarded
+from css.verify.prover.intervals import constant_sign
+from css.verify.prover.limits import one_sided_limit
+from css.verify.prover.rules import RULES, STRUCTURAL_RULES
 from css.verify.prover.sample import changes_sign
 from css.verify.prover.signs import (
     ANY,
@@ -30,6 +41,11 @@ MAX_NESTING = 40
 MAX_SUMS = 1500  # a count, not a time limit, so that every machine gives the same verdict
 
 
+def _real(x: Expr) -> Expr:
+    kind = next(kind for kind in ASSUMED_RANGES if x.assumptions0.get(kind))
+    return sp.Symbol(x.name, **{kind: True})
+
+
 class Prover:
     """One proof attempt. `anchors` suggests points from which to integrate a derivative's sign."""
 
@@ -39,6 +55,7 @@ class Prover:
         self._known: dict[tuple[Expr, Box, int, bool], tuple[Signs, list[str]]] = {}
         self._sums = self._nesting = 0
 
+    @guarded
     def shows(self, expr: Expr, box: Box, wanted: Signs, derivatives: int = 0) -> bool:
         """Whether `expr` can be shown to take only the `wanted` signs where it is defined."""
         mark = len(self.methods)
@@ -48,6 +65,7 @@ class Prover:
             del self.methods[mark:]
         return False
 
+    @guarded
     def sign(self, expr: Expr, box: Box, depth: int = 0, strict: bool = True) -> Signs:
         """A set holding every sign of `expr`, using up to `depth` derivatives.
 
@@ -55,6 +73,9 @@ class Prover:
         """
         expr, box = box.pinned(sp.S(expr))
         box = box.around(expr)
+        if whole := {x: _real(x) for x, _ in box if x.is_integer}:
+            # The rules move through the reals between two integers.
+            expr, box = expr.xreplace(whole), box.rename(whole)
         key = (expr, box, depth, strict)
         mark = len(self.methods)
         if key not in self._known:
@@ -107,17 +128,12 @@ class Prover:
         return ANY
 
     def _of_constant(self, expr: Expr) -> Signs:
-        if expr.is_Rational:
-            return frozenset({int(sp.sign(expr))})
-        try:
-            value = enclose(expr)
-        except NoEnclosure:
-            return ANY
-        if 0 not in value:
+        if (sign := constant_sign(expr)) is not None:
             if expr.is_Add:
                 self.methods.append("a constant's sign in interval arithmetic")
-            return PLUS if value.a > 0 else MINUS
-        return ZERO if sp.expand(expr) == 0 or sp.simplify(elementary(expr)) == 0 else ANY
+            return frozenset({sign})
+        simpler = sp.expand_log(reduce_sines(elementary(expr)), factor=True)
+        return ZERO if cancels(simpler) else ANY
 
     def _of_sum(self, expr: Expr, box: Box, depth: int, strict: bool) -> Signs:
         if changes_sign(expr, box):  # saves a hopeless search
@@ -220,13 +236,23 @@ class Prover:
             return self.sign(expr.xreplace({x: anchor}), box.fix(x, anchor), depth, strict)
         if expr.free_symbols | anchor.free_symbols != {x}:
             return ANY
-        near = approach(anchor, "+" if anchor == span.low else "-")
+        mark = len(self.methods)
         try:
-            value = plain_limit(expr.xreplace({x: near}))
+            value = one_sided_limit(
+                expr,
+                x,
+                anchor,
+                "+" if anchor == span.low else "-",
+                self._of_constant,
+                lambda part: self.obstacle(part, Box()),
+            )
         except Undecided:
             return ANY
-        return ANY if value.is_infinite else self._of_constant(value)
+        finally:
+            del self.methods[mark:]
+        return self._of_constant(value)
 
+    @guarded
     def extends_to(self, expr: Expr, box: Box, x: Expr, point: Expr) -> bool:
         """Whether `expr`, continuous on the box, stays so when an end of x at `point` is closed."""
         span = box[x]
@@ -245,6 +271,7 @@ class Prover:
             for end, way, closed in ends
         )
 
+    @guarded
     def obstacle(self, expr: Expr, box: Box, smooth_in: Expr = None) -> str | None:
         """Why `expr` may not be real and continuous on the box, or None if it is.
 
@@ -253,12 +280,10 @@ class Prover:
         mark = len(self.methods)
         try:
             for node in dict.fromkeys(sp.postorder_traversal(expr)):
-                smooth = smooth_in is not None and node.has(smooth_in)
-                signs = needs(node, lambda power: self.shows(power, box, PLUS), smooth)
+                signs = needs(node, lambda power: self.shows(power, box, PLUS), smooth_in)
                 if signs is None:
-                    return (
-                        f"{node} is not known to be {'smooth' if smooth else 'real and continuous'}"
-                    )
+                    kind = "real and continuous" if smooth_in is None else "smooth"
+                    return f"{node} is not known to be {kind}"
                 for part, wanted in signs:
                     if not self.shows(part, box, wanted, derivatives=2):
                         word = {PLUS: "> 0", NOT_MINUS: "≥ 0", NOT_ZERO: "≠ 0"}[wanted]

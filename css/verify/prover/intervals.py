@@ -8,8 +8,7 @@ from typing import Any, TypeAlias
 import sympy as sp
 from mpmath.ctx_iv import MPIntervalContext
 
-from css.verify.prover.domain import Expr
-
+Expr: TypeAlias = Any  # sympy ships no usable annotations
 Interval: TypeAlias = Any
 
 iv = MPIntervalContext()  # private, so that a notebook's own precision changes nothing
@@ -36,6 +35,18 @@ def enclose(expr: Expr, values: Mapping[Expr, Interval] | None = None) -> Interv
     return visit(expr)
 
 
+@functools.lru_cache(maxsize=4096)
+def constant_sign(expr: Expr) -> int | None:
+    """The sign of a constant, if it is rational or its enclosure excludes zero."""
+    if expr.is_Rational:
+        return int(expr.p > 0) - int(expr.p < 0)
+    try:
+        value = enclose(expr)
+    except NoEnclosure:
+        return None
+    return 1 if value.a > 0 else -1 if value.b < 0 else None
+
+
 def _enclose_node(node: Expr, visit: Callable[[Expr], Interval]) -> Interval:
     if node.is_Rational:
         return iv.mpf(node.p) / node.q
@@ -45,8 +56,8 @@ def _enclose_node(node: Expr, visit: Callable[[Expr], Interval]) -> Interval:
         base = visit(node.base)
         _require(node.exp >= 0 or 0 not in base)
         return base ** int(node.exp)
-    if node.func not in _FUNCTIONS:
-        raise NoEnclosure(f"no interval form for {node}")
+    if node.func not in _FUNCTIONS or (node.func is sp.log and len(node.args) > 1):
+        raise NoEnclosure(f"no interval form for {node.func}")
     return _FUNCTIONS[node.func](*map(visit, node.args))
 
 
@@ -75,6 +86,11 @@ def _power(base: Interval, exponent: Interval) -> Interval:
 
 def _increasing(function: Callable[[Interval], Interval]) -> Callable[[Interval], Interval]:
     return lambda x: iv.mpf([function(x.a).a, function(x.b).b])
+
+
+def _wave(function: Callable[[Interval], Interval]) -> Callable[[Interval], Interval]:
+    """Sine or cosine. Reducing a huge argument would take mpmath all the memory there is."""
+    return lambda x: function(x) if abs(x).b < MAX_EXPONENT else iv.mpf([-1, 1])
 
 
 def _positive_series(first: Interval, ratio: Callable[[int], Interval]) -> Interval:
@@ -118,8 +134,8 @@ _FUNCTIONS: dict[Any, Callable[..., Interval]] = {
     sp.Abs: abs,
     sp.Max: lambda *xs: iv.mpf([max(x.a for x in xs), max(x.b for x in xs)]),
     sp.Min: lambda *xs: iv.mpf([min(x.a for x in xs), min(x.b for x in xs)]),
-    sp.sin: iv.sin,
-    sp.cos: iv.cos,
+    sp.sin: _wave(iv.sin),
+    sp.cos: _wave(iv.cos),
     sp.sinh: _increasing(lambda x: (_exp(x) - _exp(-x)) / 2),
     sp.cosh: lambda x: _increasing(lambda y: (_exp(y) + _exp(-y)) / 2)(abs(x)),
     sp.tanh: _increasing(lambda x: 1 - 2 / (_exp(2 * x) + 1)),

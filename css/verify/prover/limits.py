@@ -1,157 +1,153 @@
-"""Limits that hold for every value of their parameters.
+"""Limits that hold for every value of their parameters, by expanding an expression leaf to root.
 
-Sympy's limit is only generic: it gives 1 for (a·n + 1)/(a·n + 2), which is wrong at a = 0. So it
-is asked only about expressions with no parameter, and the rest is assembled from leading terms.
+Each operation establishes its own conditions, so an expression that has an expansion is also
+defined near the limit. The variable is never substituted, so sympy cancels nothing.
 """
 
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+import functools
+from collections.abc import Callable
 
 import sympy as sp
 
 from css.verify.errors import Undecided
-from css.verify.prover.asymptotics import MAX_ORDER, h, plain_limit
-from css.verify.prover.continuity import needs
-from css.verify.prover.domain import POSITIVE, Box, Expr, Range
-from css.verify.prover.engine import Prover
-from css.verify.prover.rewriting import separate, vanishes
-from css.verify.prover.signs import MINUS, NOT_ZERO, PLUS, ZERO, Signs
+from css.verify.prover.continuity import is_operation
+from css.verify.prover.domain import Expr
+from css.verify.prover.scales import ONE, H
+from css.verify.prover.series import Arithmetic, Series
+from css.verify.prover.signs import PLUS, Signs
 
-_AT_INFINITY = {sp.erf: (-1, 1), sp.tanh: (-1, 1), sp.erfc: (2, 0)}
-_ONE = sp.S.One
+ORDERS = (1, 2, 4, 8)  # terms of each power series; more are tried only if fewer do not decide
 
 
-def limit_in_h(expr: Expr, box: Box) -> Expr:
-    """The limit as h decreases to zero, at every point of the box, if defined for small h."""
-    reason = None
-    if expr.free_symbols <= {h}:
+def one_sided_limit(
+    expr: Expr,
+    x: Expr,
+    point: Expr,
+    side: str,
+    sign: Callable[[Expr], Signs],
+    obstacle: Callable[[Expr], str | None],
+) -> Expr:
+    """The limit of `expr` as `x` tends to `point`, from above if `side` is "+".
+
+    `sign` and `obstacle` answer for expressions free of `x`, over all values of the parameters.
+    """
+    if point in (sp.oo, -sp.oo):
+        near = Series({H**-1: sp.sign(point)})
+    else:
+        near = Series({ONE: point, H: sp.S(1 if side == "+" else -1)})
+    sign = functools.cache(sign)
+    for order in ORDERS:
+        expansion = _Expansion(x, near, sign, obstacle, order)
         try:
-            return plain_limit(expr)
+            return expansion.limit(expansion.of(expr))
         except Undecided as error:
             reason = error
-    for form in _forms(expr, box):
-        try:
-            return _Leading(box).limit(form)
-        except Undecided as error:
-            reason = reason or error
-    raise Undecided(f"{reason}; change variables, or give the parameters values")
+    raise Undecided(f"could not find the limit of {expr}: {reason}")
 
 
-def require_defined_near(expr: Expr, values: Mapping[Expr, Expr], box: Box) -> None:
-    """Raise unless `expr`, with these functions of h and the box put in, is defined for small h."""
+class _Expansion(Arithmetic):
+    def __init__(
+        self,
+        x: Expr,
+        near: Series,
+        sign: Callable[[Expr], Signs],
+        obstacle: Callable[[Expr], str | None],
+        order: int,
+    ) -> None:
+        super().__init__(sign, order)
+        self.x, self.obstacle = x, obstacle
+        self._known = {x: self.add(near)}
 
-    def has_sign(part: Expr, wanted: Signs) -> bool:
-        return _eventually(sp.S(part.xreplace(values)), box, wanted)
+    def of(self, expr: Expr) -> Series:
+        if expr not in self._known:
+            self._known[expr] = self._of_node(expr)
+        return self._known[expr]
 
-    for node in dict.fromkeys(sp.postorder_traversal(expr)):
-        signs = needs(node, lambda power: has_sign(power, PLUS))
-        if signs is None or not all(has_sign(*need) for need in signs):
-            raise Undecided(f"could not show {node} defined near the limit, for all parameters")
-
-
-def _eventually(expr: Expr, box: Box, wanted: Signs) -> bool:
-    """Whether, at each point of the box, `expr` has a `wanted` sign once h is small enough."""
-    prover, with_h = Prover(), Box((*box.ranges, (h, POSITIVE)))
-    if prover.shows(expr, with_h, wanted):
-        return True
-    for form in _forms(expr, box):
-        with suppress(Undecided):
-            if prover.shows(_Leading(box).term(form)[0], box, wanted - ZERO, derivatives=2):
-                return True
-    return prover.shows(expr, with_h, wanted, derivatives=2)
-
-
-def _forms(expr: Expr, box: Box) -> Iterator[Expr]:
-    yield expr
-    yield sp.together(expr)
-    yield sp.expand(separate(expr, Box((*box.ranges, (h, POSITIVE))), Prover()))
-
-
-class _Leading:
-    """Writes an expression as (c + o(1))·scale: c is free of h, and scale > 0 of parameters."""
-
-    def __init__(self, box: Box) -> None:
-        self.box, self.prover = box, Prover()
-
-    def limit(self, expr: Expr) -> Expr:
-        c, scale = self.term(expr)
-        size = plain_limit(scale)
-        if not size.is_infinite:
-            return c * size
-        if self._shows(c, MINUS):
-            return -sp.oo
-        self._require(c, PLUS)
-        return sp.oo
-
-    def term(self, expr: Expr) -> tuple[Expr, Expr]:
-        if not expr.has(h):
-            self.prover.require_defined(expr, self.box)
-            return expr, _ONE
-        if expr == h:
-            return _ONE, h
-        if not (expr.is_Mul or expr.is_Pow) and (taylor := self._taylor(expr)):
-            return taylor
-        if expr.is_Mul:
-            cs, scales = zip(*map(self.term, expr.args), strict=True)
-            return sp.Mul(*cs), sp.Mul(*scales)
+    def _of_node(self, expr: Expr) -> Series:
+        if not expr.has(self.x):
+            if reason := self.obstacle(expr):
+                raise Undecided(f"it is not shown defined for all parameters, as {reason}")
+            return Series.constant(expr)
+        if not is_operation(expr):
+            raise Undecided(f"no expansion of {expr} is known")
+        args = list(map(self.of, expr.args))
+        u = args[0]
         if expr.is_Add:
-            return self._sum(expr)
-        if expr.is_Pow and expr.exp.is_Rational:
-            c, scale = self.term(expr.base)
-            if not (expr.exp.is_Integer and expr.exp > 0):
-                self._require(c, NOT_ZERO if expr.exp.is_Integer else PLUS)
-            return c**expr.exp, scale**expr.exp
+            return self.add(*args)
+        if expr.is_Mul:
+            return functools.reduce(self.multiply, args)
         if expr.is_Pow:
-            return self._exponential(expr.exp * sp.log(expr.base))
+            if expr.exp.has(self.x):
+                return self.exp(self.multiply(args[1], self.log(u)))
+            return self.power(u, expr.exp)
         if isinstance(expr, sp.exp):
-            return self._exponential(expr.exp)
+            return self.exp(u)
         if isinstance(expr, sp.log):
-            c, scale = self.term(expr.args[0])
-            self._require(c, PLUS)
-            size = plain_limit(scale)
-            if size in (0, sp.oo):
-                way = 1 if size else -1
-                return sp.S(way), way * sp.log(scale)
-            return sp.log(c * size), _ONE
-        args = [self.limit(arg) for arg in expr.args]
-        if expr.func in _AT_INFINITY and args[0].is_infinite:
-            return sp.S(_AT_INFINITY[expr.func][args[0] == sp.oo]), _ONE
-        self.prover.require_defined(expr.func(*args, evaluate=False), self.box)
-        return expr.func(*args), _ONE
+            return self.log(u)
+        if isinstance(expr, sp.Abs):
+            return u.times(self.side(u))
+        if isinstance(expr, sp.Max | sp.Min):
+            way = 1 if isinstance(expr, sp.Max) else -1
+            return functools.reduce(
+                lambda a, b: a if self.side(self.add(a, b.times(-1))) == way else b, args
+            )
+        if isinstance(expr, sp.sinh | sp.cosh | sp.tanh):
+            up, down = self.exp(u).times(sp.S.Half), self.exp(u.times(-1)).times(sp.S.Half)
+            sinh, cosh = self.add(up, down.times(-1)), self.add(up, down)
+            if isinstance(expr, sp.tanh):
+                return self.multiply(sinh, self.power(cosh, sp.S.NegativeOne))
+            return sinh if isinstance(expr, sp.sinh) else cosh
+        return self._special(expr)
 
-    def _taylor(self, expr: Expr) -> tuple[Expr, Expr] | None:
+    def _special(self, call: Expr) -> Series:
+        argument, *others = reversed(call.args) if isinstance(call, sp.besseli) else call.args
+        if any(other.has(self.x) for other in others):
+            raise Undecided(f"no expansion of {call} in its order is known")
+        u = self.of(argument)
+        end = self.limit(u)
+        if end in (sp.oo, -sp.oo):
+            return self._at_infinity(call, u, sp.sign(end))
+        small = self.split(u)[2]
+        if isinstance(call, sp.besseli) and end == 0 and self.sign(call.order + 1) == PLUS:
+            self.leading(small, PLUS)
+            half, nu = small.times(sp.S.Half), call.order
+            terms = [1 / (sp.factorial(k) * sp.gamma(nu + k + 1)) for k in range(self.order)]
+            return self.multiply(
+                self.power(half, nu), self.compose(terms, self.multiply(half, half))
+            )
+        return self.compose(self._taylor(call, end), small)
+
+    def _taylor(self, call: Expr, end: Expr) -> list[Expr]:
+        """Coefficients at `end`. Each function but harmonic is analytic where it is defined."""
+
+        def at(y: Expr, **options: bool) -> Expr:
+            return call.func(*call.args[:-1], y, **options)
+
+        if isinstance(call, sp.harmonic) or self.obstacle(at(end, evaluate=False)):
+            raise Undecided(f"no expansion of {call} is known there")
         y = sp.Dummy(real=True)
-        slope = expr.xreplace({h: y})
-        origin = Box((*self.box.ranges, (y, Range.point(sp.S.Zero))))
-        if self.prover.obstacle(slope, origin, smooth_in=y):
-            return None
-        for order in range(MAX_ORDER + 1):
-            c = slope.xreplace({y: sp.S.Zero}) / sp.factorial(order)
-            if not vanishes(c, self.box, self.prover, thorough=False):
+        slope, coefficients = at(y), []
+        for k in range(self.order):
+            c = slope.xreplace({y: end}) / sp.factorial(k)
+            if k and self.obstacle(c):
                 break
+            coefficients.append(c)
             slope = sp.diff(slope, y)
-        self.prover.require_defined(c, self.box)
-        return c, h**order
+        return coefficients
 
-    def _sum(self, expr: Expr) -> tuple[Expr, Expr]:
-        (total, largest), *rest = map(self.term, expr.args)
-        for c, scale in rest:
-            ratio = plain_limit(scale / largest)
-            total, largest = (c, scale) if ratio.is_infinite else (total + c * ratio, largest)
-        return total, largest
-
-    def _exponential(self, exponent: Expr) -> tuple[Expr, Expr]:
-        value = self.limit(exponent)
-        if value == sp.oo:
-            raise Undecided(f"exp({exponent}) grows without bound")
-        if value != -sp.oo:
-            return sp.exp(value), _ONE
-        beats_every_power = plain_limit(-self.term(exponent)[1] / sp.log(h)).is_infinite
-        return sp.S.Zero, h**100 if beats_every_power else _ONE
-
-    def _shows(self, c: Expr, wanted: Signs) -> bool:
-        return self.prover.shows(c, self.box, wanted, derivatives=2)
-
-    def _require(self, c: Expr, wanted: Signs) -> None:
-        if not self._shows(c, wanted):
-            raise Undecided(f"the leading coefficient {c} may vanish or have the wrong sign")
+    def _at_infinity(self, call: Expr, u: Series, way: Expr) -> Series:
+        if isinstance(call, sp.sin | sp.cos):
+            return Series.constant(1).bound()
+        if isinstance(call, sp.erf | sp.erfc):
+            # erf(u) = ±1 − exp(−u²)/(u√π) · Σ (2k − 1)!!·(−1/(2u²))ᵏ, as u → ±∞ (DLMF 7.12.1).
+            inverse = self.power(u, sp.S.NegativeOne)
+            terms = [sp.factorial2(2 * k - 1) / (-2) ** k for k in range(self.order)]
+            series = self.multiply(inverse, self.compose(terms, self.multiply(inverse, inverse)))
+            tail = self.multiply(self.exp(self.multiply(u, u).times(-1)), series)
+            erf = self.add(Series.constant(way), tail.times(-1 / sp.sqrt(sp.pi)))
+            return erf if isinstance(call, sp.erf) else self.add(Series.constant(1), erf.times(-1))
+        if isinstance(call, sp.harmonic) and way == 1 and len(call.args) == 2:
+            s = call.args[1]
+            if self.sign(s - 1) == PLUS:
+                return self.add(Series.constant(sp.zeta(s)), self.power(u, 1 - s).bound())
+        raise Undecided(f"no expansion of {call} is known there")

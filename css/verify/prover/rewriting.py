@@ -6,10 +6,12 @@ from typing import TypeAlias
 import sympy as sp
 
 from css.verify.errors import Undecided
-from css.verify.prover.continuity import KINKED
+from css.verify.prover.algebra import cancels, elementary, merge_powers, reduce_sines
+from css.verify.prover.continuity import KINKED, is_operation
 from css.verify.prover.domain import Box, Expr
 from css.verify.prover.engine import Prover
-from css.verify.prover.rules import elementary, orthants
+from css.verify.prover.guard import guarded
+from css.verify.prover.rules import orthants
 from css.verify.prover.signs import MINUS, NOT_MINUS, NOT_PLUS, NOT_ZERO, PLUS, ZERO
 
 #: What symbols stand for. A meaning may use other such symbols, but never in a circle.
@@ -19,21 +21,26 @@ _NONE: Meanings = {}
 _HOLDS_FOR = {">": PLUS, ">=": NOT_MINUS, "<": MINUS, "<=": NOT_PLUS, "==": ZERO, "!=": NOT_ZERO}
 
 
+@guarded
 def substitute(expr: Expr, values: Mapping[Expr, Expr]) -> Expr:
     """Substitute all values at once. An undefined part makes the whole NaN, even 1/(1/0)."""
     if expr in values or not expr.free_symbols & set(values):
         return values.get(expr, expr)
-    if isinstance(expr, sp.Derivative | sp.Sum):
-        return sp.nan
     if isinstance(expr, sp.Piecewise):
         pairs = [(substitute(e, values), holds.xreplace(values)) for e, holds in expr.args]
         return sp.Piecewise(*pairs)
+    if not is_operation(expr):
+        return sp.nan
     args = [substitute(arg, values) for arg in expr.args]
     result = sp.nan if sp.nan in args else expr.func(*args)
     undefined = not isinstance(result, sp.Piecewise) and result.has(sp.zoo, sp.oo, -sp.oo, sp.I)
+    if not (undefined or result.free_symbols or expr.is_Add or expr.is_Mul):
+        # A pole at a disguised zero, which a factor of zero further up would hide.
+        undefined = not result.has(sp.Piecewise, sp.Sum) and Prover().obstacle(result, Box())
     return sp.nan if undefined else result
 
 
+@guarded
 def defined(expr: Expr, box: Box, prover: Prover, meanings: Meanings = _NONE) -> Expr:
     """`expr` resolved, once every part of it is shown to be defined on the box."""
     expr = resolve(expr, box, prover, meanings)
@@ -41,6 +48,7 @@ def defined(expr: Expr, box: Box, prover: Prover, meanings: Meanings = _NONE) ->
     return expr
 
 
+@guarded
 def resolve(expr: Expr, box: Box, prover: Prover, meanings: Meanings = _NONE) -> Expr:
     """Write out `meanings`, carry out derivatives and sums, and choose the branches.
 
@@ -62,7 +70,7 @@ def resolve(expr: Expr, box: Box, prover: Prover, meanings: Meanings = _NONE) ->
         return _sum(expr, box, prover, meanings)
     if isinstance(expr, sp.Derivative):
         return _derivative(expr, box, prover, meanings)
-    if not isinstance(expr, sp.Add | sp.Mul | sp.Pow | sp.Function | sp.Max | sp.Min):
+    if not is_operation(expr):
         raise Undecided(f"{expr} is not an expression that the checker can evaluate")
     args = list(map(resolved, expr.args))
     kinked = isinstance(expr, KINKED)
@@ -79,27 +87,32 @@ def resolve(expr: Expr, box: Box, prover: Prover, meanings: Meanings = _NONE) ->
     return expr if tuple(args) == expr.args else expr.func(*args)
 
 
+def _used(expr: Expr, meanings: Meanings) -> set[Expr]:
+    """The symbols with meanings that `expr` uses, directly or through others."""
+    direct = expr.free_symbols & set(meanings)
+    return set(direct).union(*(_used(meanings[x], meanings) for x in direct))
+
+
 def _sum(expr: Expr, box: Box, prover: Prover, meanings: Meanings) -> Expr:
     (index, *ends), inner = expr.limits[-1], expr.limits[:-1]
     low, high = (defined(end, box, prover, meanings) for end in ends)
     if not ((high - low).is_Integer and high - low >= 0) or low.has(index):
         raise Undecided(f"{expr} has no fixed number of terms; check its terms instead")
+    if any(index in meanings[x].free_symbols for x in _used(expr.function, meanings) - {index}):
+        raise Undecided(f"{index} is both the index of {expr} and a symbol outside it")
     term = sp.Sum(expr.function, *inner) if inner else expr.function
     indices = (low + k for k in range(high - low + 1))
     return sp.Add(*(defined(term, box, prover, {**meanings, index: k}) for k in indices))
 
 
 def _derivative(expr: Expr, box: Box, prover: Prover, meanings: Meanings) -> Expr:
-    def kinked(part: Expr) -> bool:
-        inside = (meanings[x] for x in part.free_symbols if x in meanings)
-        return part.has(sp.Piecewise, *KINKED) or any(map(kinked, inside))
-
+    parts = [expr.expr, *(meanings[x] for x in _used(expr.expr, meanings))]
     # A branch chosen on the box says nothing of the slope just across its boundary.
-    if kinked(expr.expr):
+    if any(part.has(sp.Piecewise, *KINKED) for part in parts):
         raise Undecided(f"{expr.expr} may have a kink; differentiate each branch")
     inner = resolve(expr.expr, box, prover, meanings)
     for x in expr.variables:
-        if x.is_integer or x in meanings:
+        if x.is_integer or not x.is_Symbol or x in meanings:
             raise Undecided(f"{x} does not vary over the reals, so {expr} has no meaning")
         prover.require_defined(inner, box, smooth_in=x)
         inner = sp.diff(inner, x)
@@ -120,6 +133,7 @@ def _holds(condition: Expr, box: Box, prover: Prover, meanings: Meanings) -> boo
     raise Undecided(f"{condition} may change on the domain; give split= at its boundary")
 
 
+@guarded
 def separate(expr: Expr, box: Box, prover: Prover) -> Expr:
     """Split logarithms and powers over factors whose signs are known, so that like parts meet."""
 
@@ -130,7 +144,7 @@ def separate(expr: Expr, box: Box, prover: Prover) -> Expr:
             base, power = factor.as_base_exp()
             side = prover.one_signed(base, box)
             nonzero = 0 not in prover.sign(base, box)
-            if not nonzero and (is_log or not (power * node.exp).is_positive):
+            if not nonzero and (is_log or not prover.shows(power * node.exp, box, PLUS)):
                 return node
             if side != 1 and not power.is_Integer or (side == 0 and power % 2):
                 return node
@@ -150,11 +164,9 @@ def separate(expr: Expr, box: Box, prover: Prover) -> Expr:
     return result
 
 
+@guarded
 def vanishes(expr: Expr, box: Box, prover: Prover, thorough: bool = True) -> bool:
     """Whether `expr`, known to be defined on the box, can be shown to be zero on all of it."""
-
-    def cancels(e: Expr) -> bool:
-        return bool(e == 0 or sp.expand(sp.together(e).as_numer_denom()[0]) == 0)
 
     def separated(e: Expr) -> Expr:
         return separate(e, box, prover)
@@ -162,8 +174,10 @@ def vanishes(expr: Expr, box: Box, prover: Prover, thorough: bool = True) -> boo
     rewrites: list[Callable[[Expr], Expr]] = [
         lambda e: e,
         separated,
-        lambda e: sp.powsimp(sp.expand(e)),
+        merge_powers,
         lambda e: separated(elementary(e)),
+        merge_powers,
+        reduce_sines,
     ]
     for rewrite in rewrites:
         if cancels(expr := rewrite(expr)):
@@ -171,6 +185,6 @@ def vanishes(expr: Expr, box: Box, prover: Prover, thorough: bool = True) -> boo
     if not thorough:
         return False
     return prover.sign(expr, box) == ZERO or all(
-        cancels(moved := separate(expr.xreplace(values), face, prover)) or sp.simplify(moved) == 0
+        vanishes(sp.S(expr.xreplace(values)), face, prover, thorough=False)
         for values, face in orthants(box.around(expr))
     )

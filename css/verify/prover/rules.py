@@ -27,15 +27,6 @@ from css.verify.prover.signs import (
 SignOf: TypeAlias = Callable[[Expr, Box], Signs]
 
 
-def elementary(expr: Expr) -> Expr:
-    """Write special and hyperbolic functions through a few others, so that like terms cancel."""
-    expr = sp.expand_func(expr.rewrite(sp.factorial, sp.gamma).rewrite(sp.erfc, sp.erf))
-    z = sp.Wild("z")
-    for order, function in ((sp.S.Half, sp.sinh), (-sp.S.Half, sp.cosh)):
-        expr = expr.replace(sp.besseli(order, z), sp.sqrt(2 / (sp.pi * z)) * function(z))
-    return expr.rewrite([sp.sinh, sp.cosh, sp.tanh], sp.exp)
-
-
 def termwise(expr: Expr, box: Box, sign: SignOf) -> Iterator[Signs]:
     """terms of one sign"""
     yield add(sign(term, box) for term in sp.Add.make_args(expr))
@@ -163,7 +154,10 @@ def isolate(expr: Expr, box: Box, sign: SignOf) -> Iterator[Signs]:
         powers = {
             p: marker * p.base ** (p.exp - sp.S.Half)
             for p in expanded.atoms(sp.Pow)
-            if atom.is_Pow and p.base == atom.base and p.exp.is_Rational and p.exp.q == 2
+            if atom.is_Pow
+            and atom.args == (p.base, sp.S.Half)
+            and p.exp.is_Rational
+            and p.exp.q == 2
             if p.exp > 0
         }
         poly = expanded.xreplace(powers | {atom: marker}).as_poly(marker)
@@ -196,7 +190,10 @@ def halves(expr: Expr, box: Box, sign: SignOf) -> Iterator[Signs]:
     if any(not isinstance(call, sp.Abs) for call in expr.atoms(sp.Function) if call.free_symbols):
         return  # derivatives serve these better
     for x, span in box:
-        if not span.free_symbols and span.low < 0 < span.high and x.is_nonnegative is None:
+        ends = ((span.low, MINUS), (span.high, PLUS))
+        if not span.free_symbols and all(
+            end.is_infinite or sign(end, box) == wanted for end, wanted in ends
+        ):
             right, left = sp.Dummy(nonnegative=True), sp.Dummy(positive=True)
             cases = (
                 (right, right, Range(sp.S.Zero, span.high, True, span.high_closed)),

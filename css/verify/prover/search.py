@@ -7,6 +7,7 @@ import numpy as np
 from css.verify.errors import Undecided
 from css.verify.prover.domain import Box, Expr
 from css.verify.prover.engine import Prover
+from css.verify.prover.guard import guarded
 from css.verify.prover.intervals import NoEnclosure, enclose
 from css.verify.prover.rewriting import resolve, substitute
 from css.verify.prover.sample import POINTS, Sample, floats
@@ -17,6 +18,7 @@ ALLOWED: dict[str, Signs] = {"<=": NOT_MINUS, "<": PLUS, "==": ZERO}
 CONFIRMATIONS = 6
 
 
+@guarded
 def sign_at(expr: Expr, point: Mapping[Expr, Expr]) -> Signs | None:
     """The sign at a point, found exactly or in intervals; None if undefined or unknown."""
     prover = Prover()
@@ -30,6 +32,7 @@ def sign_at(expr: Expr, point: Mapping[Expr, Expr]) -> Signs | None:
     return signs if len(signs) == 1 else None
 
 
+@guarded
 def contains(box: Box, point: Mapping[Expr, Expr]) -> bool:
     """Whether the point is shown to lie in the box."""
     for x, span in box:
@@ -41,6 +44,7 @@ def contains(box: Box, point: Mapping[Expr, Expr]) -> bool:
     return True
 
 
+@guarded
 def counterexample(lhs: Expr, relation: str, rhs: Expr, box: Box) -> dict[Expr, Expr] | None:
     """A point of the box at which the relation is certainly false, if one turns up."""
     sample = Sample(box)

@@ -10,6 +10,9 @@ import sympy as sp
 from css.verify.errors import CheckFailed, Disproved
 from css.verify.prover.domain import ASSUMED_RANGES, Box, Domain, Expr, exact, latex, parse_box
 from css.verify.prover.engine import Prover
+from css.verify.prover.guard import guarded
+from css.verify.prover.intervals import enclose
+from css.verify.prover.rewriting import substitute
 from css.verify.prover.sample import Sample
 from css.verify.prover.search import contains, counterexample
 from css.verify.prover.signs import MINUS, NOT_MINUS, NOT_PLUS, PLUS
@@ -33,9 +36,14 @@ def point_latex(point: Mapping[Expr, Expr]) -> str:
     return r",\; ".join(f"{latex(x)} = {latex(value)}" for x, value in point.items())
 
 
+def _rounded(constant: Expr) -> str:
+    value = enclose(constant)
+    return "0.0" if 0 in value else str(mpmath.nstr(mpmath.mpf(value.mid), 8))
+
+
 def sizes(lhs: Expr, rhs: Expr) -> str:
     """Two constants' values, rounded, in words."""
-    left, right = (mpmath.nstr(mpmath.mpf(sp.N(e, 30)), 8) for e in (lhs, rhs))
+    left, right = map(_rounded, (lhs, rhs))
     return f"the left side is {left} and the right side {right}"
 
 
@@ -54,6 +62,7 @@ class Statement:
         """The abbreviations, each of which may use those before it."""
         return {name: side(meaning) for name, meaning in (self.where or {}).items()}
 
+    @guarded
     def expand(self, value: Any) -> Expr:
         """`value` with the abbreviations written out, which may cancel an undefined part."""
         expr = side(value)
@@ -81,12 +90,14 @@ class Statement:
     def _unchecked_box(self) -> Box:
         return parse_box(self.domain, self.symbols())
 
+    @guarded
     def box(self) -> Box:
         """The domain, refused if it is empty or disagrees with its symbols' assumptions."""
         box = self._unchecked_box()
         self.require_abbreviations(box)
         return validated(box)
 
+    @guarded
     def require_abbreviations(self, box: Box) -> None:
         """Raise unless each abbreviation is a symbol of its own, with the sign that it claims."""
         for name, meaning in self.meanings.items():
@@ -118,11 +129,12 @@ class Statement:
         lhs, rhs = wrong if isinstance(wrong, tuple) else (self.lhs, wrong)
         return Statement(lhs, self.relation, rhs, self.domain, self.where)
 
+    @guarded
     def counterexample(self) -> dict[Expr, Expr] | None:
         box = self._unchecked_box()
         for pair in self.pairs():
             sides = map(self.expand, pair)
-            lhs, rhs = (e.doit() if e.has(sp.Derivative, sp.Sum) else e for e in sides)
+            lhs, rhs = map(_carried_out, sides)
             if (point := counterexample(lhs, self.relation, rhs, box)) is not None:
                 return point
         return None
@@ -144,6 +156,22 @@ class Statement:
         return f"${variant.latex()}$, false" + (f" at ${point_latex(point)}$" if point else "")
 
 
+def _carried_out(expr: Expr) -> Expr:
+    """`expr` with its derivatives taken, and its sums of a fixed number of terms written out."""
+
+    def carry_out(node: Expr) -> Expr:
+        if isinstance(node, sp.Derivative):
+            return sp.diff(node.expr, *node.variable_count)
+        total = node.function
+        for index, low, high in node.limits:
+            if not ((high - low).is_Integer and high - low >= 0):
+                return node
+            total = sp.Add(*(substitute(total, {index: low + k}) for k in range(high - low + 1)))
+        return total
+
+    return expr.replace(lambda node: isinstance(node, sp.Derivative | sp.Sum), carry_out)
+
+
 def _plain(box: Box) -> dict[Expr, Expr]:
     """Stand-ins with no sign, so that an assumption is never used to justify itself."""
     return {x: sp.Symbol(x.name, real=True) for x, _ in box}
@@ -163,6 +191,7 @@ def _require_assumptions(symbol: Expr, value: Expr, plain: dict[Expr, Expr], box
         raise ValueError(f"{symbol} is declared {kind}, which the domain is not shown to imply")
 
 
+@guarded
 def validated(box: Box) -> Box:
     """The box itself, once its ends are shown defined and in order and its assumptions true."""
     plain, prover = _plain(box), Prover()
@@ -187,6 +216,7 @@ def validated(box: Box) -> Box:
     return box
 
 
+@guarded
 def signed(box: Box) -> dict[Expr, Expr]:
     """Real stand-ins that carry the sign which the box gives each symbol."""
     prover, plain = Prover(), _plain(box)

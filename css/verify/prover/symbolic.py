@@ -8,12 +8,14 @@ import sympy as sp
 from css.verify.errors import Undecided
 from css.verify.prover.domain import Box, Expr, Range, exact, latex
 from css.verify.prover.engine import MAX_DERIVATIVES, Prover
+from css.verify.prover.guard import guarded
 from css.verify.prover.rewriting import defined, separate, vanishes
 from css.verify.prover.search import ALLOWED
 from css.verify.prover.signs import PLUS
 from css.verify.prover.statement import Statement, point_latex, side, signed
 
 
+@guarded
 def prove(
     statement: Statement,
     split: Mapping[Expr, Any] | None = None,

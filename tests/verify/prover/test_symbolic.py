@@ -165,6 +165,7 @@ def test_the_wrong_variant_must_be_shown_false():
 @pytest.mark.parametrize("bits", [40, 200])
 def test_a_logarithm_near_one_keeps_its_sign(bits):
     t = sqrt(2) / 2**bits
-    assert sp.Abs(2 * log(1 + t) - t) == 2 * log(1 + t) - t
+    with pytest.raises(CheckFailed):
+        prove(Statement(sp.Abs(2 * log(1 + x) - x), "==", x - 2 * log(1 + x), where={x: t}))
     with pytest.raises(CheckFailed):
         prove(Statement(0, "<=", sp.Min(0, -log(1 + x)), where={x: t}))
