@@ -14,6 +14,8 @@ _WIDE_STEP = 400
 # np.cumsum waits on each addition in turn. From this many steps, tiles that do not are faster.
 _TILED_FROM = 4096
 _TILE_SUMS = np.triu(np.ones((16, 16)))
+# Extreme vectors are rescaled by this power of two, which rounds nothing.
+_SHIFT = 600
 
 
 def squared_norms(vectors: Floats) -> Floats:
@@ -27,22 +29,32 @@ def norms(vectors: Floats) -> Floats:
     if vectors.shape[-1] == 1:
         return np.abs(vectors[..., 0], dtype=np.float64)
     lengths: Floats = np.sqrt(squared_norms(vectors))
-    if lengths.max(initial=0.0) == np.inf or lengths.min(initial=1.0) < 1e-150:
+    for extreme, shift in _extremes(lengths):
         lengths = np.array(lengths)
-        for extreme, unit in ((lengths == np.inf, 2.0**600), (lengths < 1e-150, 2.0**-600)):
-            with np.errstate(over="ignore"):
-                lengths[extreme] = unit * np.sqrt(squared_norms(vectors[extreme] / unit))
+        with np.errstate(over="ignore"):
+            scaled = np.ldexp(vectors[extreme], shift)
+            lengths[extreme] = np.ldexp(np.sqrt(squared_norms(scaled)), -shift)
     return lengths
 
 
 def polar(vectors: Floats) -> tuple[Floats, Floats]:
     """Return the norms along the last axis and the unit vectors. Zero has direction zero."""
     lengths = norms(vectors)
-    directions = vectors / np.where(lengths > 0, lengths, 1.0)[..., None]
-    if lengths.max(initial=0.0) == np.inf:
-        overflowed = lengths == np.inf
-        directions[overflowed] = polar(vectors[overflowed] * 2.0**-600)[1]
+    directions = _directions(vectors, lengths)
+    for extreme, shift in _extremes(lengths):  # these lengths may have lost their digits
+        scaled = np.ldexp(vectors[extreme], shift)
+        directions[extreme] = _directions(scaled, norms(scaled))
     return lengths, directions
+
+
+def _extremes(lengths: Floats) -> list[tuple[Bools, int]]:
+    """Return where `lengths` are too large or too small, with the shift that mends them."""
+    kinds = (lengths == np.inf, -_SHIFT), (lengths < 1e-150, _SHIFT)
+    return [(extreme, shift) for extreme, shift in kinds if np.count_nonzero(extreme)]
+
+
+def _directions(vectors: Floats, lengths: Floats) -> Floats:
+    return vectors / np.where(lengths > 0, lengths, 1.0)[..., None]
 
 
 def row_times(t: Floats, rows: Floats) -> Floats:
