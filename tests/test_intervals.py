@@ -54,3 +54,40 @@ def test_a_path_puts_its_questions_to_the_intervals():
     assert (path.first_within(0.85), path.first_within(0.7)) == (9, None)
     assert (path[2].reached(0.85), path[2].reached(0.7)) == (True, False)
     assert path.radii[[0, 2]] == pytest.approx([np.inf, 1.0])
+
+
+def test_the_table_lines_up_thirty_columns_and_counts_the_rest():
+    names = ("a", "longer", *range(30))
+    lines = repr(Intervals(np.ones(32), np.zeros(32), np.full(32, 2), 9, names)).splitlines()
+    assert lines[1:4] == [
+        "            center         low        high",
+        "a                1           0           2",
+        "longer           1           0           2",
+    ]
+    assert lines[32:] == ["and 2 more columns"]
+
+
+@pytest.mark.parametrize(
+    ("center", "half", "shown"),
+    [
+        (1 / 3, 1, "0.3333"),
+        (1000 / 3, 0.01, "333.33333"),
+        (1 / 3, 1e-16, "0.33333333333333331"),
+    ],
+)
+def test_the_table_shows_four_digits_beyond_those_that_the_ends_share(center, half, shown):
+    assert repr(Intervals([center], [center - half], [center + half], 9)).split()[-3] == shown
+
+
+def test_before_any_row_only_the_zero_contrast_is_known():
+    blank = Intervals([], [], [], 0)
+    assert blank.interval([0, 0]) == (0, 0)
+    assert blank.interval([0, 1]) == (-np.inf, np.inf)
+    assert repr(blank) == "Intervals(t=0)\n      center         low        high"
+
+
+def test_a_contrast_is_widened_by_the_rounding_that_its_allowance_does_not_cover():
+    center, half = 2.0**40, 32.0
+    lost, allowance = 4 * center / 2**53, half * 1e-5
+    low, high = Intervals([center], [center - half], [center + half], 9).interval([1])
+    assert (low, high) == (center - half - (lost - allowance), center + half + (lost - allowance))

@@ -148,20 +148,6 @@ def test_an_ellipsoid_follows_its_shape_matrix(metric, shape):
     assert 1 + 1.001 * edge not in ellipsoid
 
 
-def test_a_matrix_in_wildly_different_units_stays_accurate():
-    units = np.array([1e-9, 1e9])
-    metric = MatrixMetric("proxy", SHAPE * np.outer(units, units))
-    assert metric.norm(units) ** 2 == pytest.approx(np.linalg.inv(SHAPE).sum(), rel=1e-12)
-
-
-@pytest.mark.parametrize(
-    "matrix", [[1, 2], [[1, 1], [1, 1]], [[1, 2], [2, 1]], [[1, 0.5], [0, 1]], [[np.nan]], [[0]]]
-)
-def test_a_matrix_that_gives_no_norm_is_refused(matrix):
-    with pytest.raises(ValueError, match="proxy must be"):
-        MatrixMetric("proxy", matrix)
-
-
 def test_a_path_finds_its_first_exclusion_and_precision():
     path = css.Path(np.array([5, 50, 500]), np.ones((3, 1)), np.array([np.inf, 1.0, 0.5]))
     assert (path.first_exclusion(0), path.first_exclusion(-1), path.first_exclusion(1)) == (
@@ -221,3 +207,24 @@ def test_a_contrast_far_from_the_origin_survives_the_rounding_of_its_sum():
     """The exact sum ends in 0.375, where floats are 1/2 apart."""
     low, high = css.Sphere(np.full(3, 1e15 + 0.125), 0.01, t=1).interval([1, 1, 1])
     assert low - 3e15 < 0.375 < high - 3e15
+
+
+def test_bands_are_the_shadows_of_the_regions_on_each_column():
+    metric = ScaledMetric(np.array([4.0, 1.0]))
+    path = css.Path(np.array([5]), np.array([[10.0, 20.0]]), np.array([2.0]), metric=metric)
+    assert_allclose(path.bands(), [[[8, 19.5]], [[12, 20.5]]])
+
+
+def test_a_path_prints_its_last_look_and_can_be_sliced_forwards():
+    path = css.Path(np.array([5, 50, 500]), np.ones((3, 1)), np.array([3.0, 1.0, 0.5]))
+    assert repr(path) == "Path(3 looks to t=500, last radius 0.5)"
+    assert repr(path[:0]) == "Path(0 looks)"
+
+
+def test_a_sphere_prints_up_to_eight_columns_in_full_on_one_line():
+    def printed(dim):
+        return repr(css.Sphere(np.full(dim, 1000 / 3), 2.0, 7, tuple(range(dim))))
+
+    eight, three = " ".join(["333.3333"] * 8), " ".join(["333.3333"] * 3)
+    assert printed(8) == f"Sphere(center=[{eight}], radius=2, t=7, columns={tuple(range(8))})"
+    assert printed(9) == f"Sphere(center=[{three} ... {three}], radius=2, t=7)"

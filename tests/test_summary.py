@@ -82,3 +82,9 @@ def test_an_empty_summary_gives_an_empty_monitor():
 def test_a_summary_cannot_be_added_to_a_monitor():
     with pytest.raises(ValueError, match="Summary"):
         css.Bounded(0, 1).update(css.Summary.of(ROWS))
+
+
+def test_a_row_whose_square_might_overflow_is_refused():
+    assert css.Summary.of([[1e150]]).largest_norm == 1e150
+    with pytest.raises(ValueError, match=r"norm 1.05e\+150"):
+        css.Summary.of([[1.05e150]])
