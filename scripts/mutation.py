@@ -1,4 +1,4 @@
-"""Plant one fault at a time in the bounds, and count how many the unit tests catch.
+"""Plant one fault at a time in the library, and count how many the unit tests catch.
 
 Neither usual tool fits. mutmut mutates only inside functions, and many of our constants stand at
 module level. Cosmic Ray writes each mutant into the source file and starts a new interpreter,
@@ -46,6 +46,9 @@ RECOMMENDED_TESTS = (
     "bounded bounded_mixture sub_gaussian heavy_tailed alarm per_column two_arms p_values "
     "summary properties"
 )
+KERNEL_TESTS = "arrays metrics regions"
+PROTOCOL = "sequence summary regions intervals assumptions _checks"
+PROTOCOL_TESTS = "sequence summary regions intervals assumptions checks per_column"
 #: Each group's source files, and the tests that must catch their faults.
 GROUPS = {
     "paper": (
@@ -55,6 +58,14 @@ GROUPS = {
     "recommended": (
         [f"css/{name}.py" for name in RECOMMENDED.split()],
         [f"tests/test_{name}.py" for name in RECOMMENDED_TESTS.split()],
+    ),
+    "kernels": (
+        ["css/_arrays.py", "css/metrics.py"],
+        [f"tests/test_{name}.py" for name in KERNEL_TESTS.split()],
+    ),
+    "protocol": (
+        [f"css/{name}.py" for name in PROTOCOL.split()],
+        [f"tests/test_{name}.py" for name in PROTOCOL_TESTS.split()],
     ),
     "prover": (["css/verify/prover/*.py"], ["tests/verify/prover/test_*.py"]),
 }
@@ -292,11 +303,12 @@ def main() -> None:
                 print(summary, *survivors, sep="\n    ", flush=True)
                 survived += len(survivors)
         counts[name] = sum(map(len, by_file)), survived
-    planted, survived = counts["all"] = tuple(map(sum, zip(*counts.values(), strict=True)))
+    weak = [name for name, (planted, left) in counts.items() if 1 - left / planted < TARGET]
+    counts["all"] = tuple(map(sum, zip(*counts.values(), strict=True)))
     print("", *(rate(name, *pair) for name, pair in counts.items()), sep="\n")
     print(f"CPU time: {sum(os.times()[:4]) / 60:.1f} minutes")
-    if 1 - survived / planted < TARGET:
-        raise SystemExit(f"The kill rate is below {TARGET:.0%}.")
+    if weak:
+        raise SystemExit(f"The kill rate is below {TARGET:.0%} in: {', '.join(weak)}.")
 
 
 if __name__ == "__main__":
