@@ -127,13 +127,25 @@ def entrywise(
     finite = np.isfinite(left), np.isfinite(right)
     if (left == right)[~finite[0]].any() or not (finite[0] & finite[1]).any():
         raise ValueError(f"{text}: infinity may be an overflow, so compare finite values")
-    failures = ~holds(*_arrays(*(wrong if isinstance(wrong, tuple) else (values, wrong))))
+    failures = ~holds(*_arrays(*_variant(values, targets, wrong)))
     if not failures.any():
         raise CheckFailed(f"{text}: the wrong variant passes too")
     return (
         f"{left.size} floating-point value{'s' * (left.size > 1)}, {rule}",
         f"a wrong variant, which fails at {failures.sum()} of {failures.size}",
     )
+
+
+def _variant(values: Any, targets: Any, wrong: Any) -> tuple[Any, Any]:
+    """The wrong variant's two sides. A pair keeps one side, or exchanges the two."""
+    if not isinstance(wrong, tuple):
+        return values, wrong
+    kept = [np.array_equal(*pair) for pair in zip(wrong, (values, targets), strict=True)]
+    exchanged = [np.array_equal(*pair) for pair in zip(wrong, (targets, values), strict=True)]
+    typed_in = all(isinstance(side, int) for side in wrong)
+    if typed_in or not (any(kept) or all(exchanged)):
+        raise ValueError("a wrong variant changes the values or the targets, and keeps the other")
+    return wrong[0], wrong[1]
 
 
 def _real(values: Any) -> Any:

@@ -11,6 +11,7 @@ from css.verify.record import Record
 COLOURS = {
     "proved": "#1a7f37",
     "certified": "#0969da",
+    "derived": "#0b7285",
     "tested": "#9a6700",
     "refuted": "#cf222e",
     "argued": "#6e7781",
@@ -33,6 +34,10 @@ class Verdict:
     repair: str = ""
     #: The real statements that the check established, as data.
     records: tuple[Record, ...] = ()
+    #: The steps whose results it used, as "claim/step".
+    uses: tuple[str, ...] = ()
+    #: Whether it establishes the statement that `css.verify.lemmas` holds under its name.
+    gives_lemma: bool = False
 
     def __repr__(self) -> str:
         return f"[{self.verdict}] {self.claim}/{self.step}"
@@ -42,11 +47,17 @@ class Verdict:
         data = {"claim": self.claim, "step": self.step, "verdict": self.verdict}
         data |= {"repair": self.repair} if self.repair else {}
         data |= {"records": json.dumps(self.records, separators=(",", ":"))} if self.records else {}
+        data |= {"uses": " ".join(self.uses)} if self.uses else {}
+        data |= {"lemma": "yes"} if self.gives_lemma else {}
         attributes = " ".join(f'data-{key}="{escape(value)}"' for key, value in data.items())
         lines = [self.statement, *self.conditions]
         lines += [f"Repaired in {self.repair}."] if self.repair else []
         body = "".join(f'<div style="{_LINE}">{_html(line)}</div>' for line in lines)
-        notes = [("Method", self.method), ("Rejected", self.rejected)]
+        notes = [
+            ("Uses", ", ".join(self.uses)),
+            ("Method", self.method),
+            ("Rejected", self.rejected),
+        ]
         folded = "".join(
             f'<div style="{_LINE}"><b>{label}:</b> {_html(text)}.</div>'
             for label, text in notes

@@ -31,9 +31,9 @@ def report(misses, paths=1000):
 
 
 def test_a_refutation_names_its_repair(claim):
-    claim.refuted("s", x**2, x, {x: 2}, repair="fixed", wrong=2 * x)
+    claim.refuted("s", x**2, x, {x: 2}, domain={}, repair="fixed", wrong=2 * x)
     assert badge(claim).get("data-repair") == "c/fixed"
-    claim.refuted("s", sp.log(2), sp.Rational("0.69"), repair="other/fixed", wrong=1)
+    claim.refuted("s", sp.log(2), sp.Rational("0.69"), domain={}, repair="other/fixed", wrong=1)
     assert badge(claim).get("data-repair") == "other/fixed"
 
 
@@ -50,16 +50,72 @@ def test_a_refutation_names_its_repair(claim):
         (x**2, {x: a}, 9, ValueError, "real numbers"),
         (x**2, {x: 2.5}, 9, ValueError, "float"),
         (x**2, {}, 9, ValueError, "no value"),
-        (a**2, {a: -2}, 9, ValueError, "assumptions"),
+        (a**2, {a: -2}, 9, CheckFailed, "domain"),
     ],
 )
 def test_bad_refutations(claim, lhs, at, wrong, error, message):
     with pytest.raises(error, match=message):
-        claim.refuted("s", lhs, 1, at, repair="fixed", wrong=wrong)
+        claim.refuted("s", lhs, 1, at, domain={}, repair="fixed", wrong=wrong)
+
+
+def test_a_counterexample_must_meet_the_hypotheses(claim):
+    u, lam = sp.symbols("u lambda", real=True)
+    fan = sp.exp(lam * u + (sp.log(1 - lam) + lam) * u**2), 1 + lam * u
+    at, options = {lam: sp.S.Half, u: -sp.Rational(3, 2)}, {"repair": "fixed", "wrong": 1}
+    with pytest.raises(TypeError, match="domain"):
+        claim.refuted("s", *fan, at, **options)
+    with pytest.raises(CheckFailed, match="not shown to lie in the statement's domain"):
+        claim.refuted("s", *fan, at, domain={lam: "[0, 1)", u: "[-1, oo)"}, **options)
+    with pytest.raises(CheckFailed, match="does not meet the hypothesis"):
+        claim.refuted("s", *fan, at, domain={}, given=[lam * u > -lam], **options)
+    with pytest.raises(ValueError, match="inequalities in the symbols"):
+        claim.refuted("s", *fan, at, domain={}, given=[True], **options)
+    k = sp.Symbol("k", integer=True)
+    with pytest.raises(CheckFailed, match="domain"):
+        claim.refuted("s", k, k**2, {k: sp.S.Half}, domain={}, **options)
+    assert not claim.verdicts
+
+    claim.refuted("s", *fan, at, domain={u: "[-2, 0]"}, given=[lam * u < 0], **options)
+    assert claim.verdicts["s"].conditions[:2] == (
+        r"for $\lambda \in \mathbb{R},\;\; u \in \left[-2, 0\right]$",
+        r"with $\lambda u < 0$",
+    )
+
+
+@pytest.mark.parametrize(
+    ("lhs", "rhs", "wrong"),
+    [
+        (1 + x, sp.exp(x), (1, 0)),
+        (1 + x, sp.exp(x), (x + 2, x)),
+        (-(x**2), 0, (1, 0)),
+        (0, x**2, -1),
+        (0, x**2, -a),
+        (1 + x, sp.exp(x), {a: "(0, 1)"}),
+    ],
+)
+def test_a_wrong_variant_must_be_a_variant(claim, lhs, rhs, wrong):
+    for check in (claim.at_most, claim.certify):
+        with pytest.raises(ValueError, match="a wrong variant changes"):
+            check("s", lhs, rhs, {x: "[1, 2]"}, wrong=wrong)
+
+
+@pytest.mark.parametrize("wrong", [x, (x + 9, sp.exp(x)), (sp.exp(x), 1 + x)])
+def test_a_variant_changes_one_side_or_exchanges_the_two(claim, wrong):
+    claim.at_most("s", 1 + x, sp.exp(x), wrong=wrong)
+    assert "false at" in claim.verdicts["s"].rejected
+
+
+def test_a_sampled_variant_keeps_one_side(claim):
+    for wrong in [(1, 0), ([3, 3], [2, 2])]:
+        with pytest.raises(ValueError, match="a wrong variant changes"):
+            claim.below("s", "text", [-1, -2], 0, wrong=wrong)
+    for wrong in [([3, 3], 0), (0, [-1, -2])]:
+        claim.below("s", "text", [-1, -2], 0, wrong=wrong)
+    assert claim.verdicts["s"].rejected == "a wrong variant, which fails at 2 of 2"
 
 
 def test_a_refutation_checks_its_abbreviations(claim):
-    y, options = sp.Symbol("y", real=True), {"repair": "fixed", "wrong": 9}
+    y, options = sp.Symbol("y", real=True), {"domain": {}, "repair": "fixed", "wrong": 9}
     with pytest.raises(Undecided, match="could not compare"):
         claim.refuted("s", 0, sp.exp(y), {x: -1}, where={y: sp.log(x)}, **options)
     with pytest.raises(ValueError, match="no range"):

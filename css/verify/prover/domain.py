@@ -163,6 +163,8 @@ def _assumed_range(symbol: Expr) -> Range:
 
 
 def _parse_range(spec: Any, symbols: set[Expr]) -> Range:
+    if isinstance(spec, Range):
+        return spec
     if isinstance(spec, sp.Interval):
         return Range(exact(spec.start), exact(spec.end), not spec.left_open, not spec.right_open)
     match = re.fullmatch(r"([\[(])(.+)([\])])", spec.strip()) if isinstance(spec, str) else None

@@ -7,7 +7,7 @@ from typing import Any
 import mpmath
 import sympy as sp
 
-from css.verify.errors import CheckFailed, Disproved
+from css.verify.errors import Disproved
 from css.verify.prover.domain import ASSUMED_RANGES, Box, Domain, Expr, exact, latex, parse_box
 from css.verify.prover.engine import Prover
 from css.verify.prover.guard import guarded
@@ -120,15 +120,6 @@ class Statement:
         domain = self._unchecked_box().latex()
         return self.abbreviations() + ((f"for ${domain}$",) if domain else ())
 
-    def variant(self, wrong: Any) -> "Statement":
-        """The wrong variant: another right side, a pair of sides, or changes to the domain."""
-        if isinstance(wrong, Mapping):
-            return Statement(
-                self.lhs, self.relation, self.rhs, {**(self.domain or {}), **wrong}, self.where
-            )
-        lhs, rhs = wrong if isinstance(wrong, tuple) else (self.lhs, wrong)
-        return Statement(lhs, self.relation, rhs, self.domain, self.where)
-
     @guarded
     def counterexample(self) -> dict[Expr, Expr] | None:
         box = self._unchecked_box()
@@ -142,18 +133,6 @@ class Statement:
     def require_no_counterexample(self) -> None:
         if (point := self.counterexample()) is not None:
             raise Disproved(f"{self.lhs} {self.relation} {self.rhs} is false at {point}")
-
-    def reject(self, wrong: Any) -> str:
-        """Show the wrong variant false, and say where, as text with $LaTeX$."""
-        variant = self.variant(wrong)
-        point = variant.counterexample()
-        if point is None:
-            raise CheckFailed(
-                f"the wrong variant {wrong} was not shown false; it must fail on the domain"
-            )
-        if point and isinstance(wrong, Mapping):
-            return f"the same on a wider domain, false at ${point_latex(point)}$"
-        return f"${variant.latex()}$, false" + (f" at ${point_latex(point)}$" if point else "")
 
 
 def _carried_out(expr: Expr) -> Expr:

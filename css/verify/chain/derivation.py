@@ -1,0 +1,214 @@
+"""One step of a chained proof: apply facts in turn, each only where its hypotheses are met."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import sympy as sp
+
+from css.verify.chain.context import Context
+from css.verify.chain.facts import Fact, parse_ranges, require_checked, whole_symbols
+from css.verify.chain.hypotheses import AtMost, EveryEpoch, Posterior
+from css.verify.chain.monotone import DOWN, UP, applied
+from css.verify.chain.notation import (
+    INDEX,
+    KL,
+    POSTERIOR,
+    TIME,
+    Average,
+    Inner,
+    Norm,
+    PriorAverage,
+    Term,
+    dependence,
+    is_vector,
+    theta,
+    vartheta,
+)
+from css.verify.errors import CheckFailed, Undecided
+from css.verify.prover.domain import Domain, Expr, exact
+
+
+class Derivation:
+    """`fact`, as far as it has been carried. `given` facts serve only to meet hypotheses."""
+
+    def __init__(
+        self,
+        start: Any,
+        domain: Domain | None,
+        using: Sequence[Fact] = (),
+        given: Sequence[Fact] = (),
+        others: Iterable[Expr] = (),
+    ) -> None:
+        self._both_sides = isinstance(start, Fact)
+        facts = [*[start][: self._both_sides], *using, *given]
+        own = [*others] if self._both_sides else [exact(start), *others]
+        require_checked(*facts)
+        self._stated = set(domain or {})
+        cited = [e for fact in facts for e in fact.expressions()]
+        self._symbols = _by_name([*(domain or {}), *own, *cited])
+        ranges = parse_ranges(domain, [*own, *self._symbols.values()])
+        self.context = Context(ranges)
+        self._given = [self.renamed(fact) for fact in given]
+        self._admitted: list[Fact] = []
+        if self._both_sides:
+            start = self._admit(self.renamed(start), self._given)
+            relation = "==" if start.relation == "==" else "<="
+            self.fact = Fact(start.lhs, relation, start.rhs, ranges)
+        else:
+            self.context.require_defined(own[0])
+            self.fact = Fact(own[0], "==", own[0], ranges)
+        for fact in using:
+            self._apply(self._admit(self.renamed(fact), self._given))
+
+    def renamed(self, fact: Fact) -> Fact:
+        old = {x for e in fact.expressions() for x in e.free_symbols}
+        names = {x: self._symbols.get(x.name, x) for x in old if not is_vector(x)}
+        return fact.mapped(lambda e: sp.S(e.xreplace(names)))
+
+    def _admit(self, fact: Fact, given: list[Fact]) -> Fact:
+        """Show that the fact's ranges hold here, and take on the rest of its hypotheses."""
+        for value, span in fact.ranges:
+            self.context.require_defined(value)
+            for end, way, closed in (
+                (span.low, 1, span.low_closed),
+                (span.high, -1, span.high_closed),
+            ):
+                if end not in (sp.oo, -sp.oo):
+                    self._require(way * (value - end), "<=" if closed else "<", given, fact)
+        for value in fact.whole:
+            if not value.is_integer:
+                raise Undecided(f"could not show that {value} is an integer")
+        left = {h for h in fact.assuming if not self._discharged(h, given)}
+        self._admitted.append(replace(fact, assuming=frozenset(left)))
+        return fact
+
+    def _discharged(self, hypothesis: Expr, given: list[Fact]) -> bool:
+        return isinstance(hypothesis, AtMost) and self._restated(
+            hypothesis.args[1] - hypothesis.args[0], "<=", given
+        )
+
+    def _restated(self, gap: Expr, relation: str, given: list[Fact]) -> bool:
+        """Whether a given fact says just that ``0 relation gap``."""
+        for fact in given:
+            strong = relation == "<=" or fact.relation == "<"
+            if strong and not is_vector(fact.lhs) and self.context.same(gap, fact.rhs - fact.lhs):
+                self._admit_sure(fact, given)
+                return True
+        return False
+
+    def _admit_sure(self, fact: Fact, given: list[Fact]) -> None:
+        if fact.failure != 0:
+            raise ValueError("a hypothesis must hold surely, so given= takes no fact that may fail")
+        self._admit(fact, [other for other in given if other is not fact])
+
+    def _require(self, gap: Expr, relation: str, given: list[Fact], user: Fact) -> None:
+        if self.context.shows(gap, relation) or self._restated(gap, relation, given):
+            return
+        lowered = gap
+        for fact in given:
+            with suppress(CheckFailed):
+                if moved := applied(fact, {DOWN: lowered}, self.context):
+                    self._admit_sure(fact, given)
+                    lowered = moved[DOWN]
+        if lowered == gap or not self.context.shows(lowered, relation):
+            raise Undecided(f"{_name(user)} needs 0 {relation} {gap}, which could not be shown")
+
+    def _apply(self, fact: Fact) -> None:
+        sides = {UP: self.fact.rhs} | ({DOWN: self.fact.lhs} if self._both_sides else {})
+        moved = applied(fact, sides, self.context)
+        if moved is None:
+            raise CheckFailed(
+                f"{_name(fact)}, {fact.lhs} {fact.relation} {fact.rhs}, does not apply to "
+                + " <= ".join(map(str, list(sides.values())[::-1]))
+            )
+        relation = self.fact.relation if fact.relation == "==" else "<="
+        self.fact = replace(
+            self.fact, lhs=moved.get(DOWN, self.fact.lhs), relation=relation, rhs=moved[UP]
+        )
+
+    def solve(self, error: Expr) -> None:
+        """Rearrange into a bound on `error`. If that is free of ϑ, point ϑ along it first."""
+        gap = self.fact.rhs - self.fact.lhs
+        self.context.require_defined(error)
+        if POSTERIOR not in dependence(error):
+            products = [p for p in gap.atoms(Inner) if vartheta in p.args]
+            pointed = {p: Norm(sum(p.args) - vartheta) for p in products[:1]}
+            hidden = any(p.has(*pointed) for p in gap.atoms(Term) - set(products))
+            gap = gap.xreplace(pointed)
+            if hidden or dependence(gap) & {POSTERIOR, INDEX}:
+                raise CheckFailed(f"0 <= {gap} still depends on the posterior, or on one row")
+        factors = sp.Mul.make_args(sp.Add.make_args(sp.expand(error, deep=False))[0])
+        unknowns = [f for f in (*factors, *error.atoms(Term)) if gap.has(f) and f.has(Term)]
+        mark = sp.Dummy(real=True)
+        for unknown in unknowns:
+            lines = [sp.expand(e.xreplace({unknown: mark})).as_poly(mark) for e in (gap, error)]
+            if all(line is not None and line.degree() == 1 for line in lines):
+                slope = sp.factor(-lines[0].LC() / lines[1].LC())
+                start, rest = (e.xreplace({unknown: sp.S.Zero}) for e in (gap, error))
+                bound = start / slope + rest
+                if not bound.has(unknown) and self._rearranges(gap, slope, bound - error):
+                    self.fact = replace(self.fact, lhs=error, relation="<=", rhs=bound)
+                    return
+        raise CheckFailed(f"0 <= {gap} could not be rearranged into a bound on {error}")
+
+    def _rearranges(self, gap: Expr, slope: Expr, margin: Expr) -> bool:
+        return self.context.same(gap, slope * margin) and self.context.shows(slope, "<")
+
+    def relax(self, target: Expr) -> None:
+        """Replace the right side by `target`, which must be shown to be no smaller."""
+        self.context.require_defined(target)
+        if not self.context.same(target, self.fact.rhs):
+            self.context.require(target - self.fact.rhs, "<=", "the last step of the derivation")
+            self.fact = replace(self.fact, relation="<=")
+        self.fact = replace(self.fact, rhs=target)
+
+    def result(self) -> Fact:
+        """The fact, with the hypotheses and the chances of failure of all that it rests on."""
+        used = self._admitted
+        assuming = frozenset().union(*(fact.assuming for fact in used))
+        posteriors = {h for h in assuming if isinstance(h, Posterior)}
+        if len(posteriors) > 1:
+            raise CheckFailed(f"the facts speak of different posteriors: {posteriors}")
+        averages = any(e.has(Average, PriorAverage, KL) for e in self._sides())
+        for x, span in self.fact.ranges:
+            depends = dependence(sp.Tuple(x, span.low, span.high))
+            if x in self._stated and (POSTERIOR in depends or {INDEX, TIME} <= depends):
+                raise ValueError(f"the range of {x} may not use the posterior, or later rows")
+            on_sphere = self.context.points.get(x) == 1 and any(p.on_sphere for p in posteriors)
+            if x == Norm(theta) and averages and not on_sphere:
+                raise CheckFailed("θ is averaged, and its posterior is not held to that length")
+        if POSTERIOR not in dependence(sp.Tuple(self.fact.lhs, self.fact.rhs)):
+            assuming -= posteriors
+        for epochs in (h for h in assuming if isinstance(h, EveryEpoch)):
+            for fact in (f for f in used if f.failure != 0 and epochs not in f.assuming):
+                if any(e.has(*epochs.args) for e in fact.expressions()):
+                    raise CheckFailed(f"{_name(fact)} holds for one epoch, not for all at once")
+        failure = sp.Add(*(fact.failure for fact in used))
+        ends = [e for x, r in self.fact.ranges if x in self._stated for e in (x, r.low, r.high)]
+        kept = sp.Tuple(self.fact.lhs, self.fact.rhs, failure, *assuming, *ends)
+        ranges = tuple((x, span) for x, span in self.fact.ranges if kept.has(x))
+        return replace(
+            self.fact,
+            ranges=ranges,
+            whole=whole_symbols(ranges),
+            assuming=assuming,
+            failure=failure,
+            steps=frozenset().union(*(fact.steps for fact in used)),
+            principles=frozenset().union(*(fact.principles for fact in used)),
+            proved=all(fact.proved for fact in used),
+        )
+
+    def _sides(self) -> list[Expr]:
+        return [e for fact in (self.fact, *self._admitted) for e in (fact.lhs, fact.rhs)]
+
+
+def _by_name(expressions: list[Expr]) -> dict[str, Expr]:
+    """One real symbol for each name: the first to bear it."""
+    symbols = (x for e in reversed(expressions) for x in sorted(e.free_symbols, key=str))
+    return {x.name: x for x in symbols if not is_vector(x)}
+
+
+def _name(fact: Fact) -> str:
+    return " and ".join(sorted(fact.steps | fact.principles))

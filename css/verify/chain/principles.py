@@ -1,0 +1,192 @@
+"""The principles that a derivation takes on trust. Each turns its inputs into a `Fact`.
+
+Three more are built in. Means and sums are linear, and predictable factors pass outside them
+(`notation`). They keep order (`monotone`). And a bound for every unit vector ϑ holds for the one
+along the error (`Derivation.solve`). Every mean that is written down is taken to exist.
+"""
+
+from dataclasses import replace
+
+import sympy as sp
+
+from css.verify import lemmas
+from css.verify.chain.facts import Fact, Ranges, require_checked
+from css.verify.chain.hypotheses import AtMost, Contaminated, Equal, EveryEpoch, ForEveryReal
+from css.verify.chain.notation import (
+    DIRECTION,
+    POSTERIOR,
+    ROW,
+    TIME,
+    Average,
+    CleanMean,
+    Inner,
+    L,
+    Mean,
+    Norm,
+    Total,
+    Wealth,
+    dependence,
+    t,
+    theta,
+)
+from css.verify.errors import CheckFailed
+from css.verify.prover import guarded
+from css.verify.prover.domain import NONNEGATIVE, POSITIVE, REALS, Expr, Range, exact
+
+
+def _principle(name: str, lhs: Expr, relation: str, rhs: Expr, ranges: Ranges = ()) -> Fact:
+    ranges = (*ranges, (lhs, REALS), (rhs, REALS))  # so that both sides are shown defined
+    return Fact(lhs, relation, rhs, ranges, principles=frozenset({name}))
+
+
+def assume(lhs: Expr, relation: str, rhs: Expr) -> Fact:
+    """A hypothesis about every row. Each fact that comes of it carries it."""
+    if relation not in ("<=", "=="):
+        raise ValueError(f'relation must be "<=" or "=="; received {relation!r}')
+    lhs, rhs = exact(lhs), exact(rhs)
+    if dependence(lhs - rhs) & {TIME, POSTERIOR}:
+        raise ValueError(f"a hypothesis speaks of one row; received {lhs} {relation} {rhs}")
+    hypothesis = (Equal if relation == "==" else AtMost)(lhs, rhs)
+    fact = _principle("the hypotheses", lhs, relation, rhs)
+    return replace(fact, assuming=frozenset({hypothesis}))
+
+
+def cauchy_schwarz(u: Expr, v: Expr) -> Fact:
+    """⟨u, v⟩² ≤ ‖u‖²‖v‖²."""
+    return _principle("Cauchy–Schwarz", Inner(u, v) ** 2, "<=", Norm(u) ** 2 * Norm(v) ** 2)
+
+
+def triangle(u: Expr, v: Expr) -> Fact:
+    """‖u + v‖ ≤ ‖u‖ + ‖v‖."""
+    return _principle("the triangle inequality", Norm(u + v), "<=", Norm(u) + Norm(v))
+
+
+def norm_inside(operator: type, v: Expr) -> Fact:
+    """The length of a mean or a sum is at most the mean or the sum of the lengths."""
+    if operator not in (Mean, CleanMean, Average, Total):
+        raise ValueError(f"operator must be a mean or a sum; received {operator!r}")
+    return _principle("the triangle inequality", Norm(operator(v)), "<=", operator(Norm(v)))
+
+
+def jensen(f: Expr) -> Fact:
+    """The posterior mean of log f is at most the logarithm of that of f."""
+    sides = Average(sp.log(f)), "<=", sp.log(Average(f))
+    return _principle("Jensen's inequality", *sides, ((f, POSITIVE),))
+
+
+def tonelli(f: Expr) -> Fact:
+    """The means of f ≥ 0 over θ and over the row can be taken in either order."""
+    sides = Average(Mean(f)), "==", Mean(Average(f))
+    return _principle("Tonelli's theorem", *sides, ((f, NONNEGATIVE),))
+
+
+def total_variation(f: Expr, low: Expr, high: Expr, epsilon: Expr) -> Fact:
+    """Contamination raises the mean of f by at most ε times the length of its range."""
+    if ROW in dependence(sp.Tuple(low, high)) or dependence(epsilon):
+        raise ValueError(f"ε must be constant, and the range predictable; received {low}, {high}")
+    return Fact(
+        Mean(f),
+        "<=",
+        CleanMean(f) + epsilon * (high - low),
+        ((f, Range(low, high, True, True)), (epsilon, NONNEGATIVE)),
+        frozenset({Contaminated(epsilon)}),
+        steps=frozenset({"total-variation/integrate"}),
+    )
+
+
+def clean(fact: Fact) -> Fact:
+    """A fact about one row of any law, for the clean law."""
+    if fact.failure != 0 or any(e.has(CleanMean, Contaminated) for e in fact.expressions()):
+        raise ValueError("only a sure fact about a single law holds for the clean one")
+    return fact.mapped(lambda e: e.replace(Mean, CleanMean))
+
+
+def _log_wealth(factor: Fact) -> Expr:
+    """Conditioning: if E exp F ≤ G, the product of the ratios exp F / G is a supermartingale."""
+    scales, means = sp.sift(
+        sp.Mul.make_args(factor.lhs), lambda e: not isinstance(e, Mean), binary=True
+    )
+    parts = [*scales, *(f for mean in means for f in sp.Mul.make_args(mean.args[0]))]
+    if len(means) != 1 or not all(isinstance(f, sp.exp) for f in parts):
+        raise CheckFailed(f"a factor's bound has the form E exp F ≤ G; received {factor.lhs}")
+    if factor.failure != 0 or dependence(sp.Tuple(*factor.expressions())) & {TIME, POSTERIOR}:
+        raise CheckFailed("a factor's bound holds surely, and uses no posterior or later row")
+    if ROW in dependence(sp.Tuple(factor.rhs, *scales)):
+        raise CheckFailed(f"the bound {factor.rhs} on a factor's mean must be predictable")
+    return Total(sp.Add(*(f.exp for f in parts))) - Total(sp.log(factor.rhs))
+
+
+def _proposition_1(log_wealth: Expr, *facts: Fact, name: str) -> Fact:
+    rule = lemmas.PROPOSITION_1
+    return Fact(
+        rule.lhs.xreplace({sp.log(Wealth(t, theta)): log_wealth}),
+        "<=",
+        rule.rhs,
+        ((L, POSITIVE), *(pair for fact in facts for pair in fact.ranges)),
+        frozenset().union(*(fact.assuming for fact in facts)),
+        rule.failure,
+        tuple(x for fact in facts for x in fact.whole),
+        rule.steps.union(*(fact.steps for fact in facts)),
+        frozenset({name}).union(*(fact.principles for fact in facts)),
+    )
+
+
+@guarded
+def pac_bayes(factor: Fact) -> Fact:
+    """Proposition 1 for the supermartingale that a bound E exp F ≤ G on each row gives."""
+    require_checked(factor)
+    return _proposition_1(_log_wealth(factor), factor, name="conditioning")
+
+
+def lemma_6(exponent: Expr) -> Fact:
+    """`pac_bayes` with no bound: each factor is divided by its own mean."""
+    mean = Mean(sp.exp(exponent))
+    itself = Fact(mean, "<=", mean, ((exponent, REALS),), steps=frozenset({"lemma-6/martingale"}))
+    return pac_bayes(itself)
+
+
+@guarded
+def mixture_pac_bayes(factor: Fact, density: Fact, mixture: Fact) -> Fact:
+    """`pac_bayes` for an average of supermartingales over a real constant, by Tonelli's theorem.
+
+    `density` says that a function integrates to 1 over the line, and `mixture` gives the integral
+    of the wealth times that function.
+    """
+    require_checked(factor, density, mixture)
+    if not all(isinstance(f.lhs, sp.Integral) and f.relation == "==" for f in (density, mixture)):
+        raise CheckFailed("density and mixture must each give the value of an integral")
+    weights, (line,) = density.lhs.function, density.lhs.limits
+    x = line[0]
+    whole_line = line[1:] == (-sp.oo, sp.oo) and mixture.lhs.limits == (line,)
+    if not whole_line or density.rhs != 1 or dependence(density.lhs) - {DIRECTION}:
+        raise CheckFailed("the density must be fixed in advance, and integrate to 1 over the line")
+    ratio = mixture.lhs.function / weights / sp.exp(_log_wealth(factor))
+    if sp.expand(sp.powsimp(sp.expand(ratio))) != 1:
+        raise CheckFailed(f"{mixture.lhs.function} is not the wealth times the density")
+    others = tuple(pair for pair in factor.ranges if pair != (x, REALS))
+    if any(e.has(x) for value, span in others for e in (value, span.low, span.high)):
+        raise CheckFailed(f"the factor's bound must hold for every real {x}")
+    assuming = frozenset(ForEveryReal(x, h) if h.has(x) else h for h in factor.assuming)
+    y = sp.Symbol("[mixed]", real=True)  # a symbol of its own, which no domain restricts
+    factor = replace(
+        factor, ranges=(*others, (weights.xreplace({x: y}), NONNEGATIVE)), assuming=assuming
+    )
+    return _proposition_1(sp.log(mixture.rhs), factor, density, mixture, name="Tonelli's theorem")
+
+
+@guarded
+def stitched(fact: Fact, epoch: Expr) -> Fact:
+    """A union bound over the epochs m = 0, 1, …, where epoch m has the share 6/(π(m + 1))²."""
+    require_checked(fact)
+    share = 6 / (sp.pi * (epoch + 1)) ** 2
+    if sp.cancel(sp.expand(fact.failure * sp.exp(L)) - share) != 0:
+        raise CheckFailed(f"epoch {epoch} fails with chance {fact.failure}, which is not its share")
+    if dependence(epoch) or not (epoch.is_Symbol and epoch.is_integer and epoch.is_nonnegative):
+        raise ValueError(f"the epoch must be a nonnegative integer symbol; received {epoch}")
+    return replace(
+        fact,
+        failure=sp.exp(-L),
+        ranges=(*fact.ranges, (L, POSITIVE)),
+        assuming=frozenset({*fact.assuming, EveryEpoch(epoch)}),
+        steps=fact.steps | {"stitching/union"},
+    )
