@@ -1,0 +1,45 @@
+From Library Require Import Tactics.
+From Statements Require Import sharper_sub_gaussian.
+
+Theorem normal_mixture__square : Statement.normal_mixture__square.
+Proof. identity. Qed.
+
+Theorem normal_mixture__integral : Statement.normal_mixture__integral.
+Proof. start. normal_moments. Qed.
+
+Theorem normal_mixture__increasing : Statement.normal_mixture__increasing.
+Proof. inequality. Qed.
+
+Theorem normal_mixture__one_scale : Statement.normal_mixture__one_scale.
+Proof. identity. Qed.
+
+Theorem normal_mixture__log_convex : Statement.normal_mixture__log_convex.
+Proof. start. gap (p_j * p_k * (c_j - c_k) ^ 2). Qed.
+
+Theorem normal_mixture__not_covariance : Statement.normal_mixture__not_covariance.
+Proof. numeric. Qed.
+
+Theorem alarm__factor : Statement.alarm__factor.
+Proof. inequality. Qed.
+
+Theorem alarm__shares : Statement.alarm__shares.
+Proof. identity. Qed.
+
+Theorem alarm__variance : Statement.alarm__variance.
+Proof.
+  start.
+  by_hopital (fun x => 2 * exp (x ^ 2 * s ^ 2 / 2) - 2)
+    (fun x => s ^ 2 * exp (x ^ 2 * s ^ 2 / 2)) 1%nat.
+Qed.
+
+Theorem alarm__cross_term : Statement.alarm__cross_term.
+Proof. start. gap (omega * (sqrt d - Y) ^ 2 / sqrt d). Qed.
+
+Theorem alarm__gap : Statement.alarm__gap.
+Proof. identity. Qed.
+
+Theorem alarm__tail : Statement.alarm__tail.
+Proof.
+  start. set (r := / sqrt d * (y + sqrt d)). pose proof (ln_tangent r ltac:(unfold r; sign)).
+  apply (gap_le _ _ (d * (r - 1 - ln r))); [generalize (ln r); intro; unfold r; equal | sign].
+Qed.
