@@ -4,6 +4,8 @@ import sympy as sp
 
 from css.verify.prover.domain import Expr
 
+MAX_DEGREE = 1000
+MAX_COEFFICIENT = 10**40
 _DEFINITIONS = {
     sp.factorial: lambda x: sp.gamma(x + 1),
     sp.erfc: lambda x: 1 - sp.erf(x),
@@ -16,6 +18,19 @@ _DEFINITIONS = {
 def cancels(expr: Expr) -> bool:
     """Whether the numerator over a common denominator expands to zero."""
     return bool(expr == 0 or sp.expand(sp.together(expr).as_numer_denom()[0]) == 0)
+
+
+def factor(expr: Expr) -> Expr:
+    """Factor, or only bring over one denominator where that would exhaust time or memory.
+
+    Sympy treats exp(p/q) as a polynomial of degree p, and seeks primes above the coefficients.
+    """
+
+    def exceeds(part: Expr, bound: int) -> bool:
+        return any(max(abs(r.p), r.q) > bound for r in part.atoms(sp.Rational))
+
+    steep = any(exceeds(power.exp, MAX_DEGREE) for power in expr.atoms(sp.exp, sp.Pow))
+    return sp.together(expr) if steep or exceeds(expr, MAX_COEFFICIENT) else sp.factor(expr)
 
 
 def elementary(expr: Expr) -> Expr:

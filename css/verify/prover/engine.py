@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 import sympy as sp
 
 from css.verify.errors import Undecided
-from css.verify.prover.algebra import cancels, elementary, reduce_sines
+from css.verify.prover.algebra import cancels, elementary, factor, reduce_sines
 from css.verify.prover.continuity import ALWAYS_POSITIVE, SAME_SIGN_AS_ARGUMENT, needs
 from css.verify.prover.domain import (
     ASSUMED_RANGES,
@@ -215,7 +215,7 @@ class Prover:
 
     def _anchors(self, x: Expr, box: Box, slope: Expr) -> Iterator[Expr]:
         span = box[x]
-        factors = [f.as_base_exp()[0].as_poly(x) for f in sp.Mul.make_args(sp.factor(slope))]
+        factors = [f.as_base_exp()[0].as_poly(x) for f in sp.Mul.make_args(factor(slope))]
         turning = [-f.TC() / f.LC() for f in factors if f is not None and f.degree() == 1]
         hinted = [self.anchors[x]] if x in self.anchors else []
         others = {s for s, _ in box} - {x}

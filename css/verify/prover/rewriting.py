@@ -6,7 +6,7 @@ from typing import TypeAlias
 import sympy as sp
 
 from css.verify.errors import Undecided
-from css.verify.prover.algebra import cancels, elementary, merge_powers, reduce_sines
+from css.verify.prover.algebra import cancels, elementary, factor, merge_powers, reduce_sines
 from css.verify.prover.continuity import KINKED, is_operation
 from css.verify.prover.domain import Box, Expr
 from css.verify.prover.engine import Prover
@@ -140,8 +140,8 @@ def separate(expr: Expr, box: Box, prover: Prover) -> Expr:
     def split(node: Expr) -> Expr:
         is_log = isinstance(node, sp.log)
         pieces, signs = [], 1
-        for factor in sp.Mul.make_args(sp.factor(node.args[0])):
-            base, power = factor.as_base_exp()
+        for part in sp.Mul.make_args(factor(node.args[0])):
+            base, power = part.as_base_exp()
             side = prover.one_signed(base, box)
             nonzero = 0 not in prover.sign(base, box)
             if not nonzero and (is_log or not prover.shows(power * node.exp, box, PLUS)):

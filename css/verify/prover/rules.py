@@ -9,6 +9,7 @@ from typing import TypeAlias
 
 import sympy as sp
 
+from css.verify.prover.algebra import factor
 from css.verify.prover.domain import ASSUMED_RANGES, NONNEGATIVE, POSITIVE, REALS, Box, Expr, Range
 from css.verify.prover.signs import (
     ANY,
@@ -60,7 +61,7 @@ def root_count(expr: Expr, box: Box, sign: SignOf) -> Iterator[Signs]:
 
 def factorise(expr: Expr, box: Box, sign: SignOf) -> Iterator[Signs]:
     """factoring"""
-    factored = sp.factor(expr)
+    factored = factor(expr)
     if not factored.is_Add or factored != expr:
         yield sign(factored, box)
 
