@@ -35,6 +35,7 @@ ZEROS = [
     1 + sqrt(2) - sqrt(3 + 2 * sqrt(2)),
     (1 + sqrt(2)) ** 2 - 3 - 2 * sqrt(2),
     sin(1) ** 2 + cos(1) ** 2 - 1,
+    ((1 + sqrt(2)) ** 2 - 3) ** 2 - 8,
     cosh(2) - sinh(2) - exp(-2),
     log(1 + sqrt(2)) + log(sqrt(2) - 1),
     sp.gamma(Rational(1, 3)) * sp.gamma(Rational(2, 3)) - 2 * pi / sqrt(3),
@@ -205,6 +206,7 @@ def near_tie(rng: random.Random) -> Twins:
             (log(above), log(below)),
             (sp.Piecewise((1, above > below), (0, True)), 0),
             (sp.Piecewise((0, sp.Eq(above, below)), (1, True)), 0),
+            (sp.Piecewise((1, sp.Eq(z, 0)), (0, True)), 0),
             (0, 1 / (below - above)),
             (0, sqrt(below - above) ** 4 + log(below - above) ** 2),
         ]
@@ -333,7 +335,7 @@ def _attempt(case: Case, seconds: float, screened: bool = True) -> str:
 
 
 def fuzz(family: Callable[[random.Random], Twins], seeds: range, seconds: float) -> Tally:
-    """Try a family's statements, giving each attempt `seconds` of processor time."""
+    """Try a family's statements, giving each false one `seconds` of processor time."""
     tally = Tally(Counter(), Counter(), [])
     for seed in seeds:
         rng = random.Random(f"{family.__name__} {seed}")
@@ -346,7 +348,7 @@ def fuzz(family: Callable[[random.Random], Twins], seeds: range, seconds: float)
             if outcome == "passed":
                 tally.unsound.append(f"seed {seed}: {case}")
         if true is not None:
-            tally.true[_attempt(_with_constants(true, constants, abbreviate), seconds)] += 1
+            tally.true[_attempt(_with_constants(true, constants, abbreviate), 20 * seconds)] += 1
     return tally
 
 

@@ -63,8 +63,19 @@ def _steps_down(x: Expr, present: set[Expr]) -> int:
 
 
 def merge_powers(expr: Expr) -> Expr:
-    """Give each term one exponential, with its exponent in lowest terms."""
-    return sp.powsimp(sp.expand(expr)).replace(sp.exp, lambda x: sp.exp(sp.cancel(x)))
+    """Give each term one power of each base, with its exponent in lowest terms."""
+
+    def merge(product: Expr) -> Expr:
+        exponents: dict[Expr, Expr] = {}
+        for part in product.args:
+            base, exponent = part.as_base_exp()
+            exponents[base] = exponents.get(base, 0) + exponent
+        return sp.Mul(*(base**exponent for base, exponent in exponents.items()))
+
+    merged = sp.expand(expr).replace(lambda e: e.is_Mul, merge)
+    return merged.replace(
+        lambda e: e.is_Pow or isinstance(e, sp.exp), lambda e: e.base ** sp.cancel(e.exp)
+    )
 
 
 def reduce_sines(expr: Expr) -> Expr:

@@ -17,6 +17,8 @@ MAX_DEPTH = 120
 @guarded
 def certify(statement: Statement) -> str:
     """Certify the statement or raise. Returns the method, in words."""
+    if statement.relation not in ("<=", "<"):
+        raise ValueError(f'intervals certify only "<=" and "<"; received {statement.relation!r}')
     box = statement.box()
     statement.require_no_counterexample()
     values, start = _hull(box)

@@ -17,7 +17,7 @@ from sympy.core.evalf import PrecisionExhausted
 from sympy.core.evalf import evalf as sympy_evalf
 
 from css.verify.errors import Undecided
-from css.verify.prover.intervals import NoEnclosure, constant_sign, enclose, iv
+from css.verify.prover.intervals import FUNCTIONS, NoEnclosure, constant_sign, enclose, iv
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -52,7 +52,15 @@ def _is_comparable(expr: Any) -> bool:
     return bool(expr.is_number) and expr.is_extended_real is not False
 
 
-_STAND_INS: tuple[tuple[Any, str, Callable[..., Any]], ...] = (
+def _sign_rules(operation: Any) -> dict[str, Any]:
+    """Sympy holds ((1 + √2)² − 3)² to be irrational, and so not 8. It is 8."""
+    return {fact: rule for fact, rule in operation._prop_handler.items() if fact not in _ARITHMETIC}
+
+
+_ARITHMETIC = {"algebraic", "transcendental", "rational", "irrational", "integer", "even", "odd"}
+_ARITHMETIC |= {"noninteger", "prime", "composite"}
+_STAND_INS: tuple[tuple[Any, str, Any], ...] = (
+    *((operation, "_prop_handler", _sign_rules(operation)) for operation in FUNCTIONS),
     (sp.Expr, "_eval_is_extended_positive_negative", _has_sign),
     (sp.Expr, "_eval_is_comparable", _is_comparable),
     (sp.Expr, "equals", _unknown),  # it tries random points

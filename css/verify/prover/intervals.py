@@ -56,9 +56,9 @@ def _enclose_node(node: Expr, visit: Callable[[Expr], Interval]) -> Interval:
         base = visit(node.base)
         _require(node.exp >= 0 or 0 not in base)
         return base ** int(node.exp)
-    if node.func not in _FUNCTIONS or (node.func is sp.log and len(node.args) > 1):
+    if node.func not in FUNCTIONS or (node.func is sp.log and len(node.args) > 1):
         raise NoEnclosure(f"no interval form for {node.func}")
-    return _FUNCTIONS[node.func](*map(visit, node.args))
+    return FUNCTIONS[node.func](*map(visit, node.args))
 
 
 def _require(condition: object) -> None:
@@ -125,7 +125,7 @@ def _besseli(order: Interval, x: Interval) -> Interval:
 
 
 _CONSTANTS = {sp.pi: iv.pi, sp.E: iv.e}
-_FUNCTIONS: dict[Any, Callable[..., Interval]] = {
+FUNCTIONS: dict[Any, Callable[..., Interval]] = {
     sp.Add: lambda *terms: functools.reduce(operator.add, terms),
     sp.Mul: lambda *factors: functools.reduce(operator.mul, factors),
     sp.Pow: _power,

@@ -176,14 +176,13 @@ def isolate(expr: Expr, box: Box, sign: SignOf) -> Iterator[Signs]:
 def branches(expr: Expr, box: Box, sign: SignOf) -> Iterator[Signs]:
     """each branch of a maximum or minimum"""
     for atom in sorted(expr.atoms(sp.Max, sp.Min), key=sp.default_sort_key)[:1]:
-        cases = [sign(expr.xreplace({atom: branch}), box) for branch in atom.args]
-        yield union(cases)
+        yield union(sign(expr.xreplace({atom: branch}), box) for branch in atom.args)
         marker = sp.Dummy()
         poly = expr.xreplace({atom: marker}).as_poly(marker)
         if poly is not None and poly.degree() == 1:
             # The sum is any one case plus a multiple of the distance from that branch.
             excess = multiply(sign(poly.LC(), box), NOT_MINUS if atom.func is sp.Max else NOT_PLUS)
-            yield from (add([case, excess]) for case in cases)
+            yield from (add([sign(poly.as_expr(branch), box), excess]) for branch in atom.args)
 
 
 def halves(expr: Expr, box: Box, sign: SignOf) -> Iterator[Signs]:

@@ -11,7 +11,7 @@ from css.verify.errors import Disproved
 from css.verify.prover.domain import ASSUMED_RANGES, Box, Domain, Expr, exact, latex, parse_box
 from css.verify.prover.engine import Prover
 from css.verify.prover.guard import guarded
-from css.verify.prover.intervals import enclose
+from css.verify.prover.intervals import NoEnclosure, enclose
 from css.verify.prover.rewriting import substitute
 from css.verify.prover.sample import Sample
 from css.verify.prover.search import contains, counterexample
@@ -28,6 +28,8 @@ def side(value: Any) -> Expr:
     expr = exact(value)
     if not isinstance(expr, sp.Expr):
         raise ValueError(f"each side must be an expression, not a relation; received {value!r}")
+    if isinstance(expr, sp.MatrixExpr) and not isinstance(expr, sp.MatrixBase):
+        raise ValueError(f"a matrix must be written out entry by entry; received {value!r}")
     return expr
 
 
@@ -37,8 +39,12 @@ def point_latex(point: Mapping[Expr, Expr]) -> str:
 
 
 def _rounded(constant: Expr) -> str:
-    value = enclose(constant)
-    return "0.0" if 0 in value else str(mpmath.nstr(mpmath.mpf(value.mid), 8))
+    try:
+        value = enclose(constant)
+    except NoEnclosure:
+        return str(constant)
+    low, high = (mpmath.nstr(mpmath.mpf(end), 8) for end in (value.a, value.b))
+    return str(low) if low == high else f"between {low} and {high}"
 
 
 def sizes(lhs: Expr, rhs: Expr) -> str:
@@ -78,7 +84,7 @@ class Statement:
             return [(lhs, rhs)]
         if shapes[0] != shapes[1] or 0 in shapes[0]:
             raise ValueError(f"the sides must have one nonempty shape; received {shapes}")
-        return list(zip(lhs.as_explicit(), rhs.as_explicit(), strict=True))
+        return list(zip(lhs, rhs, strict=True))
 
     def symbols(self) -> set[Expr]:
         """The symbols that need a range or a value, even those that cancel out of both sides."""

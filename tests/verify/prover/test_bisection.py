@@ -1,12 +1,14 @@
 """Certificates in interval arithmetic."""
 
+import math
+
 import pytest
 import sympy as sp
 from sympy import Rational, exp, log
 
 from css.verify import CheckFailed, Undecided
 from css.verify.prover import bisection
-from css.verify.prover.intervals import NoEnclosure, enclose, iv
+from css.verify.prover.intervals import NoEnclosure, constant_sign, enclose, iv
 from css.verify.prover.statement import Statement
 
 x, y = sp.symbols("x y", real=True)
@@ -87,3 +89,100 @@ def test_substitution_does_not_cancel_an_undefined_part():
     ):
         with pytest.raises(Undecided, match="defined"):
             bisection.certify(statement)
+
+
+def ends(expr, low, high):
+    value = enclose(expr, {x: iv.mpf([low, high])})
+    return float(value.a), float(value.b)
+
+
+@pytest.mark.parametrize(
+    ("expr", "low", "high", "expected"),
+    [
+        (exp(x), "-inf", 0, (0, 1)),
+        (exp(x), 0, "inf", (1, math.inf)),
+        (exp(x), 2**300, 2**301, (math.inf, math.inf)),
+        (exp(x), -(2**301), -(2**300), (0, 0)),
+        (sp.sqrt(x), 0, 4, (0, 2)),
+        (sp.sqrt(x), 0, 0, (0, 0)),
+        (sp.sqrt(x), 1, 4, (1, 2)),
+        (x**2, -1, 2, (0, 4)),
+        (1 / x, 1, 2, (0.5, 1)),
+        (log(x), 0.5, 1, (-math.log(2), 0)),
+        (sp.sin(x), 2**300, 2**300, (-1, 1)),
+        (sp.factorial(x), 3, 4, (6, 24)),
+        (sp.gamma(x), 0.5, 1, (1, math.sqrt(math.pi))),
+        (sp.erf(x), -0.5, "inf", (-math.erf(0.5), 1)),
+        (sp.besseli(1, x), 0, 0, (0, 0)),
+    ],
+)
+def test_enclosures_of_ranges(expr, low, high, expected):
+    assert ends(expr, low, high) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("expr", "low"),
+    [
+        (x**-sp.S.Half, 0),
+        (sp.gamma(x), 2**200),
+        (sp.besseli(0, x), 10**4),
+        (log(x, 2, evaluate=False), 1),
+    ],
+)
+def test_no_enclosure_at_a_pole_or_beyond_reach(expr, low):
+    with pytest.raises(NoEnclosure):
+        ends(expr, low, low + 1)
+
+
+def test_the_tail_of_erf_is_enclosed():
+    for point in (Rational(21, 2), sp.S(12)):
+        tail = enclose(sp.erfc(point))
+        assert tail.a <= iv.mpf(str(sp.erfc(point).evalf(60))).a <= tail.b
+        assert tail.b < 1e-47
+
+
+def test_the_last_eight_bits_of_a_function_are_not_trusted():
+    for constant in (exp(sp.S.Half), log(3), sp.gamma(Rational(5, 4))):
+        value = enclose(constant)
+        assert 2**-151 <= value.delta / value.a < 1.1 * 2**-151
+
+
+def test_the_signs_of_constants():
+    constants = (TINY**9, -(TINY**9), sp.S.Zero, sp.pi - 3, 3 - sp.pi, sp.zeta(3))
+    assert list(map(constant_sign, constants)) == [1, -1, 0, 1, -1, None]
+
+
+@pytest.mark.parametrize(
+    ("lhs", "rhs", "domain", "boxes"),
+    [
+        (x, 2, {x: "[0, 1]"}, None),
+        (x**2 - x, Rational(3, 4), {x: "[0, 1]"}, 3),
+        (1 / (1 + x) - 1 / (2 + x), Rational(3, 4), {x: "[0, oo)"}, 3),
+        (1 / (1 - x) - 1 / (2 - x), Rational(3, 4), {x: "(-oo, 0]"}, 3),
+        (1 / (1 + x) - 1 / (2 + x), Rational(3, 10), {x: "[1, oo)"}, 5),
+        (1 / (1 - x) - 1 / (2 - x), Rational(3, 10), {x: "(-oo, -1]"}, 5),
+    ],
+)
+def test_the_method_counts_its_boxes(lhs, rhs, domain, boxes):
+    method = bisection.certify(Statement(lhs, "<", rhs, domain))
+    assert method == "interval arithmetic at 160 bits" + (f", on {boxes} boxes" if boxes else "")
+
+
+@pytest.mark.parametrize(
+    ("expr", "span", "low", "high"),
+    [(y, "[x, 2*x + 1]", 1, 5), (exp(y), "(-oo, x]", 0, exp(2)), (1 / y, "[x, oo)", 0, 1)],
+)
+def test_a_dependent_range_is_covered_exactly(expr, span, low, high, monkeypatch):
+    monkeypatch.setattr(Statement, "require_no_counterexample", lambda self: None)
+    monkeypatch.setattr(bisection, "MAX_BOXES", 500)
+    domain, margin = {x: "[1, 2]", y: span}, Rational(1, 8)
+    assert bisection.certify(Statement([low - margin, expr], "<", [expr, high + margin], domain))
+    for lhs, rhs in ((low + margin, expr), (expr, high - margin)):
+        with pytest.raises(Undecided):
+            bisection.certify(Statement(lhs, "<=", rhs, domain))
+
+
+def test_constants_are_reported_and_equations_refused():
+    assert bisection.certify(Statement(3, "<", sp.pi)).endswith("right side 3.1415927")
+    with pytest.raises(ValueError, match="certify only"):
+        bisection.certify(Statement(3, "==", sp.pi))

@@ -42,6 +42,13 @@ def test_a_near_tie_does_not_choose_a_branch(check):
         check(Statement(sp.Max(sp.cosh(a), exp(a) / 2), "<=", exp(a) / 2, where={a: 100 * pi}))
 
 
+def test_a_rational_in_disguise_is_not_taken_for_an_irrational():
+    eight = ((1 + sqrt(2)) ** 2 - 3) ** 2
+    assert sign_at(sp.Piecewise((1, sp.Eq(x, 8)), (-1, True)), {x: eight}) == {1}
+    with pytest.raises(Undecided):
+        prove(Statement(x ** (a**2), "==", 0, where={x: 0, a: eight - 8}))
+
+
 def test_substitution_simplifies_only_what_an_enclosure_settles():
     larger = sp.Max(sp.cosh(a), exp(a) / 2)
     assert substitute(larger, {a: pi}) == sp.cosh(pi)
@@ -84,11 +91,13 @@ UNCHANGED = """
 import sys
 import sympy as sp
 
+RULES = '_prop_handler'
+
 def state():
     modules = {n: m for n, m in sys.modules.items() if n.startswith("sympy")}
     owners = [*modules.values(), sp.Basic, sp.Expr, sp.Add, sp.Mul, sp.Pow, sp.Function]
     table = modules["sympy.core.evalf"].evalf_table
-    found = {(o, k): v for o in owners for k, v in vars(o).items() if callable(v)}
+    found = {(o, k): v for o in owners for k, v in vars(o).items() if callable(v) or k == RULES}
     return found | {("table", k): v for k, v in table.items()}
 
 def unchanged():

@@ -35,6 +35,7 @@ n = sp.Symbol("n", integer=True)
         (x, {x: (0, 1)}, "a range is a string"),
         (x >= 0, None, "not a relation"),
         ([x, y], None, "shape"),
+        (sp.MatPow(sp.ImmutableMatrix([[x]]), -1), None, "entry by entry"),
     ],
 )
 def test_bad_statements_are_refused(expr, domain, message):

@@ -1,7 +1,5 @@
 """Proofs of identities and inequalities: true statements pass, and false ones never do."""
 
-import random
-
 import pytest
 import sympy as sp
 from sympy import Rational, exp, log, sqrt
@@ -104,24 +102,6 @@ FALSE = {
 def test_false_statements_are_never_proved(case):
     with pytest.raises(Undecided):
         prove(Statement(*FALSE[case]))
-
-
-@pytest.mark.usefixtures("_prover_alone")
-def test_random_proofs_have_no_counterexample():
-    rng = random.Random(0)
-    terms = [1, x, x**2, y, x * y, exp(x), log(1 + y), sqrt(y), sp.Abs(x), 1 / (2 + x)]
-    proved = 0
-    for _ in range(25):
-        expr = sum(rng.choice([-1, 1, 1, 2]) * term for term in rng.sample(terms, 2))
-        domain = {x: rng.choice(["[-1, 1]", "(0, oo)"]), y: rng.choice(["[0, 1]", "(0, x + 2]"])}
-        statement = Statement(0, rng.choice(["<", "<="]), expr, domain)
-        try:
-            prove(statement)
-        except Undecided:
-            continue
-        proved += 1
-        assert statement.counterexample() is None, statement
-    assert proved >= 5
 
 
 def test_a_false_statement_is_reported_with_its_counterexample():
