@@ -47,3 +47,6 @@ Ltac means a b :=
   | |- ?l <= ?r =>
       enough (l - (r - a - b) <= a + b) by lra; apply am_gm; [sign | sign | equal]
   end.
+
+Lemma exp_above_tangent a x : exp a * (1 + x - a) <= exp x.
+Proof. scaled (exp a) (exp_tangent (x - a)). Qed.

@@ -3,14 +3,6 @@ From Statements Require Import foundations_von_mises_fisher.
 
 Ltac gamma_step a := write Gamma (a + 1); rewrite (Gamma_succ a) by lra; write Gamma a.
 
-(* Write each Bessel function of this order with the order spelt so. *)
-Ltac order nu :=
-  repeat match goal with
-  | |- context [besseli ?other] =>
-      tryif constr_eq nu other then fail else
-      replace (besseli other) with (besseli nu) by (apply f_equal; lra)
-  end.
-
 Ltac enclose nu x n :=
   generalize (besseli_between nu x n ltac:(lra) ltac:(sign) ltac:(simpl; interval));
   cbv zeta; rewrite ?Rplus_0_l, ?Gamma_2, ?Gamma_1; cbn [nested]; generalize (besseli nu x).

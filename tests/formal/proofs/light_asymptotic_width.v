@@ -62,6 +62,9 @@ Proof. numeric. Qed.
 Theorem zeta__round : Statement.zeta__round.
 Proof. numeric. Qed.
 
+Theorem zeta__at_5_rounded : Statement.zeta__at_5_rounded.
+Proof. numeric. Qed.
+
 Theorem zeta__at_5 : Statement.zeta__at_5.
 Proof. numeric. Qed.
 

@@ -1,10 +1,16 @@
 From Library Require Import Tactics.
 From Statements Require Import light_drifting_mean.
 
+Theorem proposition_2__density : Statement.proposition_2__density.
+Proof. start. normal_exponential (/ sqrt 2 / sqrt PI / a) (/ a ^ 2) 0. write exp 0. equal. Qed.
+
 Theorem proposition_2__mixture : Statement.proposition_2__mixture.
 Proof.
   start. normal_exponential (/ sqrt 2 / sqrt PI / a) (/ a ^ 2 + H) D. merge. f_equal. equal_squares.
 Qed.
+
+Theorem proposition_2__logarithm : Statement.proposition_2__logarithm.
+Proof. start. split_logs. rewrite ln_sqrt by sign. equal. Qed.
 
 Theorem proposition_2__jensen : Statement.proposition_2__jensen.
 Proof. start. gap ((D - s) ^ 2). Qed.

@@ -16,5 +16,8 @@ Proof. start. normal_moments. Qed.
 Theorem dimension_dependence__attained : Statement.dimension_dependence__attained.
 Proof. start. through inverse_root_tends (fun u => 1 + sqrt 2 * sqrt L * u). Qed.
 
+Theorem dimension_dependence__one_term : Statement.dimension_dependence__one_term.
+Proof. inequality. Qed.
+
 Theorem dimension_dependence__norm_trace : Statement.dimension_dependence__norm_trace.
 Proof. inequality. Qed.

@@ -11,6 +11,9 @@ Proof. split; interval. Qed.
 Lemma root_two : 14142 / 10000 <= sqrt 2 <= 14143 / 10000.
 Proof. interval. Qed.
 
+Theorem stitching__share : Statement.stitching__share.
+Proof. identity. Qed.
+
 Theorem stitching__level : Statement.stitching__level.
 Proof.
   start. assert (49 / 100 < ln (1 / 6 * PI ^ 2 * (1 + 0) ^ 2)) by interval.
@@ -22,6 +25,9 @@ Proof.
   start. assert (1 < ln (1 / 6 * PI ^ 2 * (1 + 1) ^ 2)) by interval.
   from (share_cost 1 m ltac:(lra)).
 Qed.
+
+Theorem stitching__smooth_level : Statement.stitching__smooth_level.
+Proof. start. from (share_cost m y ltac:(lra)). Qed.
 
 Theorem stitching__loss : Statement.stitching__loss.
 Proof.
@@ -38,7 +44,11 @@ Theorem proposition_4__admissible : Statement.proposition_4__admissible.
 Proof. inequality. Qed.
 
 Theorem proposition_4__split : Statement.proposition_4__split.
-Proof. identity. Qed.
+Proof.
+  start. set (s := x * sqrt 2 * sqrt K_m * / sigma * / sqrt t). assert (0 < s) by (unfold s; sign).
+  replace (1 + -1 * c * (s * / (1 + c * s))) with (/ (1 + c * s)) by algebra.
+  rewrite Rinv_inv. unfold s. equal.
+Qed.
 
 Theorem proposition_4__radius : Statement.proposition_4__radius.
 Proof. identity. Qed.
@@ -95,14 +105,23 @@ Proof. start. split_logs. rewrite ln_sqrt by lra. equal. Qed.
 Theorem proposition_5__terms : Statement.proposition_5__terms.
 Proof. identity. Qed.
 
-Theorem proposition_5__growing : Statement.proposition_5__growing.
-Proof. start. gap (sqrt r_m * sqrt 2 * (sqrt 2 - x) / 2). Qed.
-
-Theorem proposition_5__falling : Statement.proposition_5__falling.
-Proof. inequality. Qed.
+Theorem proposition_5__worst : Statement.proposition_5__worst.
+Proof.
+  start. pose proof root_two.
+  assert (1 <= sqrt r_m) by (rewrite <- sqrt_1; now apply sqrt_le_1_alt).
+  assert (1 <= x * sqrt r_m) by nra.
+  gap (sqrt r_m * (2 * x - sqrt 2) / (2 * x) + sqrt r_m * (1 + sqrt d) * sqrt 2 * (sqrt 2 - x) / 2
+    + sqrt 2 * sqrt d * (x * sqrt r_m - 1) / (4 * x * sqrt r_m)).
+Qed.
 
 Theorem proposition_5__radius : Statement.proposition_5__radius.
-Proof. start. pose proof root_two. gap (sqrt r_m * (1 - sqrt 2 / 2)). Qed.
+Proof.
+  start. pose proof (sqrt_le_1_alt r_m l ltac:(lra)).
+  gap (sigma / sqrt t * (sqrt l - sqrt r_m) * (2 + sqrt d)).
+Qed.
+
+Theorem tuned_stitching__terms : Statement.tuned_stitching__terms.
+Proof. identity. Qed.
 
 Theorem tuned_stitching__radius : Statement.tuned_stitching__radius.
 Proof. identity. Qed.

@@ -46,3 +46,6 @@ Qed.
 
 Theorem theorem_2__chord : Statement.theorem_2__chord.
 Proof. inequality. Qed.
+
+Theorem theorem_2__chord_integral : Statement.theorem_2__chord_integral.
+Proof. start. antiderivative (fun k => A * k - A * k ^ 2 / (2 * kappa)). Qed.

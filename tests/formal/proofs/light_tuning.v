@@ -10,6 +10,9 @@ Qed.
 Theorem bernstein_weights__constant : Statement.bernstein_weights__constant.
 Proof. identity. Qed.
 
+Theorem bernstein_weights__above_one : Statement.bernstein_weights__above_one.
+Proof. numeric. Qed.
+
 Theorem bernstein_weights__zero_variance : Statement.bernstein_weights__zero_variance.
 Proof.
   start.
@@ -32,6 +35,13 @@ Proof. inequality. Qed.
 
 Theorem bernstein_rates__floor : Statement.bernstein_rates__floor.
 Proof. start. rational_limit. Qed.
+
+Theorem bernstein_rates__penalty : Statement.bernstein_rates__penalty.
+Proof.
+  start. assert (Z ^ 2 <= 4 * B ^ 2) by nra.
+  scaled_plus (Z ^ 2) (psi_below (1 / 2) lambda ltac:(lra) ltac:(lra))
+    ((4 * B ^ 2 - Z ^ 2) * lambda ^ 2).
+Qed.
 
 Theorem bernstein_rates__term : Statement.bernstein_rates__term.
 Proof. start. apply Rmult_le_compat; try sign. apply ln_le; lra. Qed.

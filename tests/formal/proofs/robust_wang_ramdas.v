@@ -9,3 +9,6 @@ Proof. inequality. Qed.
 
 Theorem wang_ramdas__small_weights : Statement.wang_ramdas__small_weights.
 Proof. start. apply ln_le; [sign | compare]. Qed.
+
+Theorem wang_ramdas__walk : Statement.wang_ramdas__walk.
+Proof. numeric. Qed.

@@ -34,6 +34,9 @@ Proof.
   gap ((r - (c_0 - 1 / 2) + 2 * c_0 * k ^ 2) / (2 + -2 * k ^ 2)).
 Qed.
 
+Theorem smoothed_fan__nonnegative : Statement.smoothed_fan__nonnegative.
+Proof. identity. Qed.
+
 Theorem spectral_bound__gain : Statement.spectral_bound__gain.
 Proof. start. normal_moments. Qed.
 
@@ -45,6 +48,9 @@ Proof. identity. Qed.
 
 Theorem spectral_bound__narrower : Statement.spectral_bound__narrower.
 Proof. inequality. Qed.
+
+Theorem bounded_sphere__coupling_rises : Statement.bounded_sphere__coupling_rises.
+Proof. start. scaled (/ l ^ 2) (ln_above (1 - l) ltac:(lra)). Qed.
 
 Theorem bounded_sphere__coupling : Statement.bounded_sphere__coupling.
 Proof. numeric. Qed.

@@ -71,6 +71,9 @@ Proof. numeric. Qed.
 Theorem variance_form__recentre : Statement.variance_form__recentre.
 Proof. identity. Qed.
 
+Theorem variance_form__first_radius : Statement.variance_form__first_radius.
+Proof. inequality. Qed.
+
 Theorem variance_form__root : Statement.variance_form__root.
 Proof. identity. Qed.
 

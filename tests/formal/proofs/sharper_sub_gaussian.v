@@ -38,6 +38,16 @@ Proof. start. gap (omega * (sqrt d - Y) ^ 2 / sqrt d). Qed.
 Theorem alarm__gap : Statement.alarm__gap.
 Proof. identity. Qed.
 
+Theorem alarm__markov : Statement.alarm__markov.
+Proof.
+  start.
+  all: assert (0 <= -1 + / d * (y + sqrt d) ^ 2) by gap (y * (y + 2 * sqrt d) / d); try easy.
+  rewrite pow2_sqrt by easy.
+  replace (1 + 1 * _) with ((/ sqrt d * (y + sqrt d)) ^ 2) by equal.
+  replace (2 + 2 * 1 * _) with (2 * (y + sqrt d) ^ 2 / d) by algebra.
+  rewrite ln_pow by sign. simpl INR. equal.
+Qed.
+
 Theorem alarm__tail : Statement.alarm__tail.
 Proof.
   start. set (r := / sqrt d * (y + sqrt d)). pose proof (ln_tangent r ltac:(unfold r; sign)).
