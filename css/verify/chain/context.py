@@ -25,6 +25,8 @@ from css.verify.prover.statement import Statement, validated
 from css.verify.prover.symbolic import prove
 from css.verify.record import Record, record
 
+#: An inner product is two lengths and a cosine, with or without its sums split, or any number.
+SPLIT, COSINE, OPAQUE = "split", "cosine", "opaque"
 _COSINES = Range(sp.S.NegativeOne, sp.S.One, True, True)
 _SIGNS = {"positive": PLUS, "negative": MINUS, "nonnegative": NOT_MINUS, "nonpositive": NOT_PLUS}
 
@@ -42,8 +44,8 @@ class Context:
                 self._ranges[x if x.is_Symbol else self._stand_in(x, span)] = span
         validated(Box(tuple(self._ranges.items())))
 
-    def flatten(self, expr: Expr, split: bool = True) -> Expr:
-        """A real expression. With `split`, an inner product with a sum is a sum of products."""
+    def flatten(self, expr: Expr, form: str = SPLIT) -> Expr:
+        """A real expression, with its inner products in this `form`."""
         if expr in self.points:
             return self.points[expr]
         if expr in self._stand_ins:
@@ -51,21 +53,24 @@ class Context:
         if is_vector(expr):
             raise ValueError(f"{expr} is a vector, where a number is needed")
         if isinstance(expr, Defined):
-            return self.flatten(expr.formula(), split)
+            return self.flatten(expr.formula(), form)
         if isinstance(expr, Inner):
-            return self._inner(expr, split)
+            return self._inner(expr, form)
         if isinstance(expr, Operator):
             inside = self.flatten(expr.args[0])
-            return self._stand_in((expr.func, sp.expand(inside)), self._range_of(inside))
+            key = (expr.func, sp.expand(inside))
+            return self._stand_in(key, REALS if key in self._stand_ins else self._range_of(inside))
         if isinstance(expr, Term):
             return self._stand_in(expr, NONNEGATIVE if isinstance(expr, Norm) else REALS)
         if not expr.has(Term, *self.points) and not any(map(is_vector, expr.free_symbols)):
             return expr
-        return expr.func(*(self.flatten(arg, split) for arg in expr.args))
+        return expr.func(*(self.flatten(arg, form) for arg in expr.args))
 
-    def _inner(self, product: Expr, split: bool) -> Expr:
+    def _inner(self, product: Expr, form: str) -> Expr:
+        if form == OPAQUE:
+            return self._stand_in(("value", product), REALS)
         first, second = map(combination, product.args)
-        if split and len(first) * len(second) > 1:
+        if form == SPLIT and len(first) * len(second) > 1:
             parts = (a * b * Inner(x, y) for x, a in first.items() for y, b in second.items())
             return self.flatten(sp.Add(*parts))
         lengths = (self.flatten(Norm(x)) for x in product.args)
@@ -73,20 +78,20 @@ class Context:
 
     def _stand_in(self, key: Any, span: Range) -> Expr:
         if key not in self._stand_ins:
-            self._stand_ins[key] = sp.Symbol(f"[{len(self._stand_ins)}]", real=True)
+            self._stand_ins[key] = sp.Dummy(f"[{len(self._stand_ins)}]", real=True)
             self._ranges[self._stand_ins[key]] = span
         return self._stand_ins[key]
 
     def _range_of(self, inside: Expr) -> Range:
         """A mean or a sum keeps the sign of its terms."""
-        signs = Prover().sign(inside, self._box(inside))
+        signs = Prover().sign(inside, self._box(inside), depth=1)
         return ASSUMED_RANGES[next((k for k, wanted in _SIGNS.items() if signs <= wanted), "real")]
 
     def _box(self, expr: Expr) -> Box:
         return Box(tuple(self._ranges.items())).around(expr)
 
     def _forms(self, expr: Expr) -> Iterator[Expr]:
-        yield from dict.fromkeys(self.flatten(expr, split) for split in (True, False))
+        yield from dict.fromkeys(self.flatten(expr, form) for form in (SPLIT, COSINE, OPAQUE))
 
     def same(self, first: Expr, second: Expr) -> bool:
         """Whether two expressions, both defined, are equal by plain algebra."""
@@ -103,11 +108,14 @@ class Context:
                 self.require_defined(coefficient)
             return
         self._require_arguments(expr)
-        # An argument may cancel as its parent is rebuilt, so each is checked alone.
-        flat = self.flatten(expr)
-        defined(flat, self._box(flat), Prover())
+        for flat in self._forms(expr):
+            with suppress(Undecided):
+                defined(flat, self._box(flat), Prover())
+                return
+        raise Undecided(f"could not show {expr} defined on the whole domain")
 
     def _require_arguments(self, expr: Expr) -> None:
+        """An argument may cancel as its parent is flattened, so each is checked alone."""
         if expr.has(Term):
             for arg in expr.args:
                 self.require_defined(arg)

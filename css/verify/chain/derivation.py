@@ -1,7 +1,6 @@
 """One step of a chained proof: apply facts in turn, each only where its hypotheses are met."""
 
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -19,6 +18,7 @@ from css.verify.chain.notation import (
     Average,
     Inner,
     Norm,
+    Operator,
     PriorAverage,
     Term,
     dependence,
@@ -104,16 +104,14 @@ class Derivation:
         self._admit(fact, [other for other in given if other is not fact])
 
     def _require(self, gap: Expr, relation: str, given: list[Fact], user: Fact) -> None:
-        if self.context.shows(gap, relation) or self._restated(gap, relation, given):
+        if self._restated(gap, relation, given):
             return
-        lowered = gap
         for fact in given:
-            with suppress(CheckFailed):
-                if moved := applied(fact, {DOWN: lowered}, self.context):
-                    self._admit_sure(fact, given)
-                    lowered = moved[DOWN]
-        if lowered == gap or not self.context.shows(lowered, relation):
-            raise Undecided(f"{_name(user)} needs 0 {relation} {gap}, which could not be shown")
+            moved = applied(fact, {DOWN: gap}, self.context)
+            if moved and self.context.shows(moved[DOWN], relation):
+                self._admit_sure(fact, given)
+                return
+        self.context.require(gap, relation, f"which {_name(user)} needs")
 
     def _apply(self, fact: Fact) -> None:
         sides = {UP: self.fact.rhs} | ({DOWN: self.fact.lhs} if self._both_sides else {})
@@ -132,29 +130,22 @@ class Derivation:
         """Rearrange into a bound on `error`. If that is free of ϑ, point ϑ along it first."""
         gap = self.fact.rhs - self.fact.lhs
         self.context.require_defined(error)
-        if POSTERIOR not in dependence(error):
-            products = [p for p in gap.atoms(Inner) if vartheta in p.args]
-            pointed = {p: Norm(sum(p.args) - vartheta) for p in products[:1]}
-            hidden = any(p.has(*pointed) for p in gap.atoms(Term) - set(products))
-            gap = gap.xreplace(pointed)
-            if hidden or dependence(gap) & {POSTERIOR, INDEX}:
-                raise CheckFailed(f"0 <= {gap} still depends on the posterior, or on one row")
-        factors = sp.Mul.make_args(sp.Add.make_args(sp.expand(error, deep=False))[0])
-        unknowns = [f for f in (*factors, *error.atoms(Term)) if gap.has(f) and f.has(Term)]
-        mark = sp.Dummy(real=True)
-        for unknown in unknowns:
-            lines = [sp.expand(e.xreplace({unknown: mark})).as_poly(mark) for e in (gap, error)]
-            if all(line is not None and line.degree() == 1 for line in lines):
-                slope = sp.factor(-lines[0].LC() / lines[1].LC())
-                start, rest = (e.xreplace({unknown: sp.S.Zero}) for e in (gap, error))
-                bound = start / slope + rest
-                if not bound.has(unknown) and self._rearranges(gap, slope, bound - error):
+        factors = [f for term in sp.Add.make_args(error) for f in sp.Mul.make_args(term)]
+        for pointed in [gap] if POSTERIOR in dependence(error) else _pointed(gap):
+            for unknown in (f for f in factors if _may_be_unknown(f) and pointed.has(f)):
+                # A guess, from two values of the unknown. It is checked below.
+                (start, rest), (end, rise) = (
+                    [e.xreplace({unknown: sp.S(k)}) for e in (pointed, error)] for k in (0, 1)
+                )
+                slope = sp.factor((start - end) / (rise - rest))
+                bound = (start + slope * rest) / slope
+                if self._rearranges(pointed, slope, bound - error):
                     self.fact = replace(self.fact, lhs=error, relation="<=", rhs=bound)
                     return
         raise CheckFailed(f"0 <= {gap} could not be rearranged into a bound on {error}")
 
     def _rearranges(self, gap: Expr, slope: Expr, margin: Expr) -> bool:
-        return self.context.same(gap, slope * margin) and self.context.shows(slope, "<")
+        return self.context.shows(slope, "<") and self.context.same(gap, slope * margin)
 
     def relax(self, target: Expr) -> None:
         """Replace the right side by `target`, which must be shown to be no smaller."""
@@ -202,6 +193,21 @@ class Derivation:
 
     def _sides(self) -> list[Expr]:
         return [e for fact in (self.fact, *self._admitted) for e in (fact.lhs, fact.rhs)]
+
+
+def _may_be_unknown(factor: Expr) -> bool:
+    base, power = factor.as_base_exp()
+    return isinstance(base, Term) and power in (1, 2)
+
+
+def _pointed(gap: Expr) -> Iterator[Expr]:
+    """`gap` when ϑ points along, and then against, the one vector that it meets."""
+    for product in [p for p in gap.atoms(Inner) if vartheta in p.args][:1]:
+        if not any(product in operator.atoms(Inner) for operator in gap.atoms(Operator)):
+            for way in (1, -1):
+                pointed = gap.xreplace({product: way * Norm(sum(product.args) - vartheta)})
+                if POSTERIOR not in dependence(pointed):
+                    yield pointed
 
 
 def _by_name(expressions: list[Expr]) -> dict[str, Expr]:

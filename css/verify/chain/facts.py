@@ -129,6 +129,8 @@ def _require_same_role(symbol: Expr, value: Expr) -> None:
 def parse_ranges(domain: Domain | None, expressions: Iterable[Expr]) -> Ranges:
     """Read a domain whose keys may be terms such as ‖X‖. ``{Norm(theta): 1}`` is a unit θ."""
     domain = dict(domain or {})
+    if reserved := [x for x in domain if x.is_Symbol and x.name.startswith("[")]:
+        raise ValueError(f"names in brackets are the checker's own; received {reserved[0]}")
     unit = [(x, UNIT) for x, span in domain.items() if isinstance(x, Norm) and span in (1, UNIT)]
     marks = {x: sp.Symbol(f"[{k}]") for k, x in enumerate(domain) if isinstance(x, Term)}
     scalars = {x for e in (*expressions, *marks) for x in e.free_symbols if not is_vector(x)}

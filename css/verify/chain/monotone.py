@@ -32,7 +32,7 @@ def _rules(fact: Fact, context: Context) -> Iterator["_Rule"]:
         named, scale = sp.sift(sp.Mul.make_args(old), lambda e: e.has(Defined), binary=True)
         if named and scale and not new.has(Term) and context.shows(sp.Mul(*scale), "<"):
             old, new = sp.Mul(*named), new / sp.Mul(*scale)
-        if not old.is_Number and (old.has(Term) or not new.has(Term)):
+        if old.args or (old.is_Symbol and way == UP):  # a bare bound is too common to look for
             yield _Rule(old, new, way, sure, context)
 
 

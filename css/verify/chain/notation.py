@@ -70,6 +70,10 @@ class Defined(Term):
     def formula(self) -> Expr:
         raise NotImplementedError
 
+    def solved(self) -> dict[Expr, Expr]:
+        """The formula, solved for a function in it, so that substituting brings the name in."""
+        return {}
+
 
 class PsiE(Defined):
     """ψ_E(λ)."""
@@ -78,6 +82,9 @@ class PsiE(Defined):
 
     def formula(self) -> Expr:
         return -self.args[0] - sp.log(1 - self.args[0])
+
+    def solved(self) -> dict[Expr, Expr]:
+        return {sp.log(1 - self.args[0]): -self.args[0] - self} if self.free_symbols else {}
 
 
 class MeanLength(Defined):
@@ -88,6 +95,20 @@ class MeanLength(Defined):
     def formula(self) -> Expr:
         d, kappa = self.args
         return sp.besseli(d / 2, kappa) / sp.besseli(d / 2 - 1, kappa)
+
+    def solved(self) -> dict[Expr, Expr]:
+        d, kappa = self.args
+        return {sp.besseli(d / 2, kappa): self * sp.besseli(d / 2 - 1, kappa)}
+
+
+class EpochLevel(Defined):
+    """What log(1/α) becomes in epoch m of a stitched bound."""
+
+    template = r"r_{#}\left(#\right)"
+
+    def formula(self) -> Expr:
+        m, level = self.args
+        return sp.log(sp.pi**2 * (m + 1) ** 2 / 6) + level
 
 
 def written_out(expr: Expr) -> Expr:
@@ -167,10 +188,10 @@ class Inner(Term):
 
     @classmethod
     def eval(cls, first: Expr, second: Expr) -> Expr:
-        scales, pair = zip(_scaled(first), _scaled(second), strict=True)
+        scales, rest = zip(_scaled(first), _scaled(second), strict=True)
         if 0 in scales:
             return sp.S.Zero
-        pair = sorted(pair, key=lambda x: (not dependence(x) & {DIRECTION, POSTERIOR}, str(x)))
+        pair = sorted(rest, key=lambda x: (not dependence(x) & {DIRECTION, POSTERIOR}, str(x)))
         product = Norm(pair[0]) ** 2 if pair[0] == pair[1] else cls(*pair, evaluate=False)
         return sp.Mul(*scales) * product
 
@@ -199,6 +220,8 @@ class Operator(Term):
     def _of_product(cls, factors: list[Expr]) -> Expr:
         if not factors:
             return cls.of_one
+        if DIRECTION in cls.removes and len(factors) == 1 and isinstance(factors[0], Total):
+            return Total(cls(factors[0].args[0]))
         for k, factor in enumerate(factors):
             others = sp.Mul(*factors[:k], *factors[k + 1 :])
             if factor.is_Add:

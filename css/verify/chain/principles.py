@@ -19,6 +19,7 @@ from css.verify.chain.notation import (
     TIME,
     Average,
     CleanMean,
+    EpochLevel,
     Inner,
     L,
     Mean,
@@ -56,6 +57,11 @@ def cauchy_schwarz(u: Expr, v: Expr) -> Fact:
     return _principle("Cauchy–Schwarz", Inner(u, v) ** 2, "<=", Norm(u) ** 2 * Norm(v) ** 2)
 
 
+def cosine(u: Expr, v: Expr) -> Fact:
+    """⟨u, v⟩ ≤ ‖u‖‖v‖."""
+    return _principle("Cauchy–Schwarz", Inner(u, v), "<=", Norm(u) * Norm(v))
+
+
 def triangle(u: Expr, v: Expr) -> Fact:
     """‖u + v‖ ≤ ‖u‖ + ‖v‖."""
     return _principle("the triangle inequality", Norm(u + v), "<=", Norm(u) + Norm(v))
@@ -82,6 +88,7 @@ def tonelli(f: Expr) -> Fact:
 
 def total_variation(f: Expr, low: Expr, high: Expr, epsilon: Expr) -> Fact:
     """Contamination raises the mean of f by at most ε times the length of its range."""
+    f, low, high, epsilon = map(exact, (f, low, high, epsilon))
     if ROW in dependence(sp.Tuple(low, high)) or dependence(epsilon):
         raise ValueError(f"ε must be constant, and the range predictable; received {low}, {high}")
     return Fact(
@@ -163,26 +170,23 @@ def mixture_pac_bayes(factor: Fact, density: Fact, mixture: Fact) -> Fact:
     ratio = mixture.lhs.function / weights / sp.exp(_log_wealth(factor))
     if sp.expand(sp.powsimp(sp.expand(ratio))) != 1:
         raise CheckFailed(f"{mixture.lhs.function} is not the wealth times the density")
-    others = tuple(pair for pair in factor.ranges if pair != (x, REALS))
-    if any(e.has(x) for value, span in others for e in (value, span.low, span.high)):
-        raise CheckFailed(f"the factor's bound must hold for every real {x}")
+    # The ranges must be met, and the density be nonnegative, at a symbol that no domain restricts.
+    anywhere = {x: sp.Symbol("[mixed]", real=True)}
+    factor = replace(factor, ranges=(*factor.ranges, (weights, NONNEGATIVE)))
     assuming = frozenset(ForEveryReal(x, h) if h.has(x) else h for h in factor.assuming)
-    y = sp.Symbol("[mixed]", real=True)  # a symbol of its own, which no domain restricts
-    factor = replace(
-        factor, ranges=(*others, (weights.xreplace({x: y}), NONNEGATIVE)), assuming=assuming
-    )
+    factor = replace(factor.mapped(lambda e: sp.S(e.xreplace(anywhere))), assuming=assuming)
     return _proposition_1(sp.log(mixture.rhs), factor, density, mixture, name="Tonelli's theorem")
 
 
 @guarded
 def stitched(fact: Fact, epoch: Expr) -> Fact:
-    """A union bound over the epochs m = 0, 1, …, where epoch m has the share 6/(π(m + 1))²."""
+    """A union bound over the epochs m = 0, 1, …, each with its own level in place of L."""
     require_checked(fact)
-    share = 6 / (sp.pi * (epoch + 1)) ** 2
-    if sp.cancel(sp.expand(fact.failure * sp.exp(L)) - share) != 0:
-        raise CheckFailed(f"epoch {epoch} fails with chance {fact.failure}, which is not its share")
+    if fact.failure != sp.exp(-L):
+        raise CheckFailed(f"each epoch's bound must fail with chance exp(−L), not {fact.failure}")
     if dependence(epoch) or not (epoch.is_Symbol and epoch.is_integer and epoch.is_nonnegative):
         raise ValueError(f"the epoch must be a nonnegative integer symbol; received {epoch}")
+    fact = fact.at({L: EpochLevel(epoch, L)})
     return replace(
         fact,
         failure=sp.exp(-L),

@@ -15,6 +15,7 @@ from css.verify.chain.notation import (
     INDEX,
     POSTERIOR,
     TIME,
+    Defined,
     Term,
     dependence,
     is_vector,
@@ -38,6 +39,10 @@ def remainder(statement: Statement, using: Sequence[Fact]) -> tuple[Statement, f
     box, (pair,) = statement.box(), statement.pairs()
     statement.require_no_counterexample()
     lhs, rhs = (defined(side, box, Prover(), statement.meanings) for side in pair)
+    sides = sp.Tuple(*(side for fact in using for side in (fact.lhs, fact.rhs)))
+    own = {x.name: x for x, _ in box}
+    for named in sides.xreplace({x: own.get(x.name, x) for x in sides.free_symbols}).atoms(Defined):
+        lhs, rhs = (side.xreplace(named.solved()) for side in (lhs, rhs))
     # Backwards, the right side may only fall and the left only rise.
     goal = Fact(rhs, "==", lhs, principles=frozenset({"the goal"}), proved=True)
     left = Derivation(goal, dict(box), using).result()
@@ -47,8 +52,8 @@ def remainder(statement: Statement, using: Sequence[Fact]) -> tuple[Statement, f
         raise CheckFailed("an identity may use only equalities")
     if not {x for x, _ in left.ranges} <= {x for x, _ in box}:
         raise ValueError("a fact has symbols that the statement lacks; give them values with at")
-    sides = {"lhs": written_out(left.rhs), "rhs": written_out(left.lhs)}
-    return replace(statement, **sides, domain=dict(box)), left.steps
+    lhs, rhs = written_out(left.rhs), written_out(left.lhs)
+    return replace(statement, lhs=lhs, rhs=rhs, domain=dict(box)), left.steps
 
 
 def derive(
