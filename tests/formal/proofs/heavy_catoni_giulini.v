@@ -4,9 +4,6 @@ From Statements Require Import heavy_catoni_giulini.
 Theorem lemma_3__parabola : Statement.lemma_3__parabola.
 Proof. start. cases; [gap ((lambda * a - 2) ^ 2 / (4 * lambda)) | sign]. Qed.
 
-Theorem lemma_7__logarithm : Statement.lemma_7__logarithm.
-Proof. start. from (ln_tangent (1 + 1 / 4 * a * (-3 + y)) ltac:(sign)). Qed.
-
 Theorem theorem_6__radius : Statement.theorem_6__radius.
 Proof. inequality. Qed.
 

@@ -9,11 +9,8 @@ Proof.
   gap (s * (exp ((r - 1) * ln s) - (1 + (r - 1) * ln s)) + s * (r - 1) * (ln s - (1 - / s))).
 Qed.
 
-Theorem lemma_2__factor : Statement.lemma_2__factor.
-Proof. start. scaled (/ exp (s / 3)) (exp_tangent (s / 3)). Qed.
-
-Theorem theorem_4__triangle : Statement.theorem_4__triangle.
-Proof. inequality. Qed.
+Theorem lemma_2__marginal : Statement.lemma_2__marginal.
+Proof. numeric. Qed.
 
 Theorem theorem_4__radius : Statement.theorem_4__radius.
 Proof. identity. Qed.

@@ -27,7 +27,7 @@ Theorem lemma_4__centre_only : Statement.lemma_4__centre_only.
 Proof. start. gap ((lambda * z - 1) ^ 2 / 2 + (4 / 5 - lambda)). Qed.
 
 Theorem theorem_7__radius : Statement.theorem_7__radius.
-Proof. inequality. Qed.
+Proof. identity. Qed.
 
 Theorem theorem_7__small_alpha : Statement.theorem_7__small_alpha.
 Proof. inequality. Qed.

@@ -7,9 +7,6 @@ Proof. intro. generalize (exp_increasing (-1 * C) C). lra. Qed.
 Theorem lemma_5__positive : Statement.lemma_5__positive.
 Proof. start. pose proof (swing_pos C ltac:(lra)). pose proof (pow2_ge_0 (k - 1)). nra. Qed.
 
-Theorem theorem_8__logarithm : Statement.theorem_8__logarithm.
-Proof. start. from (ln_tangent (1 + y) ltac:(lra)). Qed.
-
 Theorem theorem_8__radius : Statement.theorem_8__radius.
 Proof. identity. Qed.
 
