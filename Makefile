@@ -13,7 +13,7 @@ export OPENBLAS_NUM_THREADS := 1
 unexport MPLBACKEND
 
 .NOTPARALLEL:
-.PHONY: help book test lab lint site-check coverage mutation bench tightness \
+.PHONY: help book test lab lint site-check formal fuzz coverage mutation bench tightness \
 	release-check $(RELEASE_CHECKS) constraints clean
 
 help: ## List the targets
@@ -38,6 +38,12 @@ lint: .venv/has-lint ## Run ruff and mypy
 
 site-check: .venv/has-site ## Open every page that `make book` built in Chromium
 	$(PYTEST) tests/site
+
+formal: .venv/has-test ## Have Coq prove the book's steps a second time; needs Coq
+	$(BIN)/python -m scripts.formal
+
+fuzz: .venv/has-test ## Feed the prover false statements at length
+	$(BIN)/python scripts/fuzz.py
 
 coverage: .venv/has-book ## Simulate the coverage of every sequence at length
 	$(BIN)/python -m css.coverage

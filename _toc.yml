@@ -39,6 +39,7 @@ parts:
     chapters:
       - file: book/validation/coverage
       - file: book/validation/worst-case
+      - file: book/validation/checker
       - file: book/validation/mutation
   - caption: Sharper bounds (not from the paper)
     chapters:

@@ -32,7 +32,11 @@ def prove_termwise(statement: Statement) -> str:
     if line is None or any(sum(powers) != 1 for powers in line.monoms()):
         raise Undecided(f"{lhs - rhs} is not a sum of multiples of Bessel functions")
     x = calls[0].argument
-    parts = [(line.coeff_monomial(mark), call) for mark, call in zip(marks, calls, strict=True)]
+    parts = [
+        (c, call)
+        for mark, call in zip(marks, calls, strict=True)
+        for c in sp.Add.make_args(sp.expand(line.coeff_monomial(mark)))
+    ]
     powers = [sp.expand(call.order + x * c.diff(x) / c) if x.is_Symbol else x for c, call in parts]
     delays = [(power - powers[0]) / 2 for power in powers]
     if not all(delay.is_Integer for delay in delays):

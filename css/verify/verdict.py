@@ -4,18 +4,37 @@ import json
 import re
 from dataclasses import dataclass
 from html import escape
+from typing import NamedTuple
 
 from css.verify.record import Record
 
-# White text has a contrast of at least 4.5 on each, so one palette serves both themes.
-COLOURS = {
-    "proved": "#1a7f37",
-    "certified": "#0969da",
-    "derived": "#0b7285",
-    "tested": "#9a6700",
-    "refuted": "#cf222e",
-    "argued": "#6e7781",
-    "open": "#8250df",
+
+class Kind(NamedTuple):
+    colour: str  # white text has a contrast of at least 4.5 on it, so it serves both themes
+    checked: bool
+    meaning: str
+
+
+KINDS = {
+    "proved": Kind(
+        "#1a7f37", True, "A symbolic identity, or a sign established over the whole domain."
+    ),
+    "certified": Kind("#0969da", True, "Interval arithmetic covers the whole domain."),
+    "derived": Kind(
+        "#0b7285",
+        True,
+        "Computed from earlier steps, argued ones included, by the stated principles.",
+    ),
+    "tested": Kind("#9a6700", True, "A grid, a quadrature or a simulation: evidence, not proof."),
+    "refuted": Kind(
+        "#cf222e",
+        True,
+        "A counterexample that meets the hypotheses. Its repair has its own verdict.",
+    ),
+    "argued": Kind(
+        "#6e7781", False, "A step given in prose, such as Fubini or a change of measure."
+    ),
+    "open": Kind("#8250df", False, "A question that we could not settle."),
 }
 _LINE = "overflow-x:auto;overflow-y:hidden;padding:0.2em 0"
 
@@ -43,7 +62,7 @@ class Verdict:
         return f"[{self.verdict}] {self.claim}/{self.step}"
 
     def _repr_html_(self) -> str:
-        colour = COLOURS[self.verdict]
+        colour = KINDS[self.verdict].colour
         data = {"claim": self.claim, "step": self.step, "verdict": self.verdict}
         data |= {"repair": self.repair} if self.repair else {}
         data |= {"records": json.dumps(self.records, separators=(",", ":"))} if self.records else {}

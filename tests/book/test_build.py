@@ -1,5 +1,6 @@
 """Build a miniature book with the real configuration, extensions and generated pages."""
 
+import json
 import shutil
 import subprocess
 import sys
@@ -10,7 +11,10 @@ import nbformat
 import yaml
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from provenance import describe_commit
+from verdicts import claims
 from verdicts.claims import PAPER_STATEMENTS
+from verdicts.kernel import kernel_checked
 
 from css.verify import Verdict
 
@@ -28,11 +32,14 @@ parts:
       - file: book/reference/errata
       - file: book/reference/build
 """
-USES = {"theorem-1": ["lemma-1"], "lemma-1": ["lemma-2"]}
+USES = {"theorem-1": ("lemma-1/only",), "lemma-1": ("lemma-3/only",)}
+RECORD = {"relation": "<", "pairs": [[["Exp1"], ["Pi"]]], "domain": [], "where": []}
 
 
 def badge(claim, kind="proved", step="only", repair=""):
-    return Verdict(claim, step, kind, "$x > 0$", repair=repair)._repr_html_()
+    return Verdict(
+        claim, step, kind, "$x > 0$", repair=repair, records=(RECORD,), uses=USES.get(claim, ())
+    )._repr_html_()
 
 
 def showing(*badges, **metadata):
@@ -46,12 +53,11 @@ def write_book(folder, cells, errata):
         shutil.copytree(ROOT / name, folder / name)
     for name in COPIED:
         shutil.copy(ROOT / name, folder / name)
-    claims = [
+    entries = [
         {
             "id": name,
             "title": "a <b> c",
             "place": "Place",
-            "uses": USES.get(name, []),
             "steps": {"only": "x <i> y"},
         }
         for name in PAPER_STATEMENTS
@@ -60,7 +66,7 @@ def write_book(folder, cells, errata):
         "_toc.yml": TOC,
         "book/index.md": "# Front",
         "book/references.bib": "",
-        "book/claims.yml": yaml.dump(claims),
+        "book/claims.yml": yaml.dump(entries),
     }
     for name, text in texts.items():
         (folder / name).write_text(text)
@@ -68,6 +74,13 @@ def write_book(folder, cells, errata):
         notebook = new_notebook(cells=[new_markdown_cell("# Title"), *body])
         notebook.metadata["language_info"] = {"name": "python"}
         nbformat.write(notebook, folder / f"book/{name}.ipynb")
+
+
+def write_receipt(folder, commit):
+    """Coq proved Lemma 1 as it stands, and another statement under Lemma 3's name."""
+    steps = {"lemma-1/only": [RECORD], "lemma-3/only": [RECORD | {"relation": "<="}]}
+    (folder / "_formal").mkdir(exist_ok=True)
+    (folder / "_formal/receipt.json").write_text(json.dumps({"commit": commit, "steps": steps}))
 
 
 def build(folder, *options):
@@ -89,12 +102,18 @@ def test_a_sound_book_builds_and_a_rebuild_trusts_no_old_verdict(tmp_path):
     ]
     links = "[`lemma-2/only`](../chapter.ipynb), [and/or](../chapter.ipynb)"
     write_book(tmp_path, cells, errata=links)
+    write_receipt(tmp_path, describe_commit(tmp_path))
     result = build(tmp_path, "--warningiserror")
     assert result.returncode == 0, result.stderr
 
     status, chapter = read(tmp_path, "reference/status"), read(tmp_path, "chapter")
     totals = [cell.text for cell in status.select(".totals tr > :first-child")]
-    assert totals == ["29", "28", "0", "0", "1", "0", "0", "0"]
+    assert totals == ["29", "28", "0", "0", "0", "1", "0", "0", "0"]
+    assert "checked 1 of the 28" in status.select_one(".kernel").text
+    marked = [
+        mark.find_parent(class_="claim")["id"] for mark in status.select("li .verdict-kernel")
+    ]
+    assert marked == ["claim-lemma-1"]
     assert [link["href"] for link in status.select(".index a")] == [
         f"#claim-{name}" for name in PAPER_STATEMENTS
     ]
@@ -109,7 +128,7 @@ def test_a_sound_book_builds_and_a_rebuild_trusts_no_old_verdict(tmp_path):
     assert graph == {
         "#claim-theorem-1": ["kind-proved"],
         "#claim-lemma-1": ["kind-proved"],
-        "#claim-lemma-2": ["kind-refuted"],
+        "#claim-lemma-3": ["kind-proved"],
     }
     (link,) = read(tmp_path, "reference/errata").select(".step-link")
     assert (link["href"], link.text) == (step.a["href"], "refuted lemma-2/only")
@@ -119,6 +138,15 @@ def test_a_sound_book_builds_and_a_rebuild_trusts_no_old_verdict(tmp_path):
     result = build(tmp_path)
     assert result.returncode == 1
     assert "book/chapter did not run to its end" in result.stderr
+
+
+def test_a_receipt_counts_only_for_its_own_commit(tmp_path):
+    verdicts = [claims.Verdict("lemma-1", "only", "proved", "page", records=(RECORD,))]
+    assert kernel_checked(tmp_path, verdicts) == set()
+    write_receipt(tmp_path, "another commit")
+    assert kernel_checked(tmp_path, verdicts) == set()
+    write_receipt(tmp_path, describe_commit(tmp_path))
+    assert kernel_checked(tmp_path, verdicts) == {"lemma-1/only"}
 
 
 def test_broken_rules_fail_a_plain_build(tmp_path):

@@ -1,23 +1,35 @@
 """Each way in which claims and verdicts can disagree is reported, and nothing else is."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from verdicts.claims import PAPER_STATEMENTS, Claim, Verdict, load_claims
-from verdicts.rules import ERRATA_PAGE, find_problems
+from verdicts.rules import ERRATA_PAGE, LEMMA_STEPS, find_problems
 
 PAPER = [Claim(name, "Title", "Place", {"only": "A step"}) for name in PAPER_STATEMENTS]
-PAPER_VERDICTS = [Verdict(name, "only", "proved", "page") for name in PAPER_STATEMENTS]
-FAN = Claim("fan", "Fan", "Place", {"a": "First", "b": "Second"}, uses=["lemma-1"])
-A, B = Verdict("fan", "a", "proved", "page"), Verdict("fan", "b", "argued", "page")
+PAPER_VERDICTS = [Verdict(name, "only", "tested", "page") for name in PAPER_STATEMENTS]
+FAN = Claim("fan", "Fan", "Place", {"a": "First", "b": "Second"})
+A, B = Verdict("fan", "a", "tested", "page"), Verdict("fan", "b", "argued", "page")
 REFUTED = replace(A, kind="refuted", repair="lemma-1/only")
+ONE, TWO = (["Rational", number, "1"] for number in "12")
+TRUE = {"relation": "<", "pairs": [[ONE, TWO]], "domain": [], "where": []}
+FALSE = TRUE | {"pairs": [[TWO, ONE]]}
 
 
 def problems(claims, verdicts):
     return find_problems([*PAPER, *claims], [*PAPER_VERDICTS, *verdicts])
 
 
-@pytest.mark.parametrize("first", [A, REFUTED, replace(A, kind="open", page=ERRATA_PAGE)])
+@pytest.mark.parametrize(
+    "first",
+    [
+        A,
+        REFUTED,
+        replace(A, kind="proved", records=(TRUE,)),
+        replace(A, kind="open", page=ERRATA_PAGE),
+    ],
+)
 def test_a_consistent_book_has_no_problem(first):
     assert problems([FAN], [first, B]) == []
 
@@ -37,6 +49,12 @@ def test_a_consistent_book_has_no_problem(first):
         ([replace(REFUTED, repair=None), B], "names no repair"),
         ([replace(REFUTED, repair="fan/c"), B], "repair fan/c, which has no verdict"),
         ([replace(REFUTED, repair="fan/a"), B], "repair fan/a, itself refuted"),
+        ([A, replace(B, uses=("lemma-13/only",))], "uses lemma-13/only, which has no verdict"),
+        ([REFUTED, replace(B, uses=("fan/a",))], "uses fan/a, which is refuted"),
+        ([replace(A, uses=("fan/b",)), replace(B, uses=("fan/a",))], "cycle: fan/a, fan/b"),
+        ([replace(A, kind="proved"), B], "with no statement for Arb"),
+        ([replace(A, kind="proved", records=(FALSE,)), B], "Arb does not confirm fan/a"),
+        ([replace(A, kind="derived", records=(TRUE, FALSE)), B], "Arb does not confirm fan/a"),
     ],
 )
 def test_a_wrong_verdict_is_the_one_problem(verdicts, message):
@@ -44,18 +62,26 @@ def test_a_wrong_verdict_is_the_one_problem(verdicts, message):
     assert message in problem
 
 
-@pytest.mark.parametrize(
-    ("claims", "message"),
-    [
-        ([FAN, FAN], "claim fan is listed 2 times"),
-        ([replace(FAN, uses=["lemma-13"])], "uses lemma-13, which is not listed"),
-        ([replace(FAN, uses=["fan"])], "in a cycle: fan"),
-        ([replace(FAN, uses=["x"]), Claim("x", "", "", {}, ["fan"])], "in a cycle: fan, x"),
-    ],
-)
-def test_a_wrong_list_of_claims_is_the_one_problem(claims, message):
-    (problem,) = problems(claims, [A, B])
-    assert message in problem
+def test_a_claim_is_listed_once():
+    assert problems([FAN, FAN], [A, B]) == ["claim fan is listed 2 times"]
+
+
+def test_claims_may_not_use_each_other():
+    other = Verdict("x", "a", "tested", "page", uses=("fan/a",))
+    found = problems([FAN, Claim("x", "", "", {"a": ""})], [A, replace(B, uses=("x/a",)), other])
+    assert found == ["claims use each other in a cycle: fan, x"]
+
+
+def test_a_stated_lemma_must_be_given_by_its_step():
+    claim, verdict = replace(FAN, steps={"bound": ""}), replace(A, step="bound")
+    (problem,) = problems([claim], [verdict])
+    assert "fan/bound does not give its statement" in problem
+    assert problems([claim], [replace(verdict, gives_lemma=True)]) == []
+
+
+def test_every_stated_lemma_is_a_step_of_the_book():
+    claims = load_claims(Path(__file__).parents[2] / "book/claims.yml")
+    assert {"fan/bound"} < LEMMA_STEPS <= {key for claim in claims for key in claim.keys}
 
 
 def test_every_numbered_statement_of_the_paper_is_required():
@@ -78,7 +104,7 @@ def test_step_names_stay_text(tmp_path):
         "steps: {}",
         "steps: [a]",
         "steps: {a: {b: c}}",
-        "steps: {a: b}, uses: fan",
+        "steps: {a: b}, uses: [fan]",
         "steps: {a: b}, status: proved",
     ],
 )

@@ -1,5 +1,7 @@
 """Read the verdicts out of a page's executed cells."""
 
+import json
+
 from bs4 import BeautifulSoup
 from docutils import nodes
 
@@ -29,6 +31,10 @@ def collect_badges(doctree: nodes.document, page: str) -> list[Verdict]:
                 page=page,
                 repair=badge.get("data-repair") or None,
                 code_is_visible=not _is_in_hidden_cell(output),
+                uses=tuple(badge.get("data-uses", "").split()),
+                gives_lemma=badge.has_attr("data-lemma"),
+                # The reader has no use for these, and they are large.
+                records=tuple(json.loads(badge.attrs.pop("data-records", "[]"))),
             )
             badge["id"] = verdict.anchor
             badge["class"].append("mathjax_process")

@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 import networkx as nx
 import yaml
 
-KINDS = ("proved", "certified", "tested", "refuted", "argued", "open")
+from css.verify.verdict import KINDS
 
 PAPER_STATEMENTS = tuple(
     f"{noun}-{number}"
@@ -24,13 +24,12 @@ PAPER_STATEMENTS = tuple(
 
 @dataclass(frozen=True)
 class Claim:
-    """A statement, the steps of its proof (name: sentence) and the claims it rests on."""
+    """A statement, and the steps of its proof (name: sentence)."""
 
     id: str
     title: str
     place: str
     steps: dict[str, str]
-    uses: list[str] = field(default_factory=list)
 
     @property
     def label(self) -> str:
@@ -53,6 +52,10 @@ class Verdict:
     page: str
     repair: str | None = None
     code_is_visible: bool = True
+    uses: tuple[str, ...] = ()
+    gives_lemma: bool = False
+    #: The real statements that the check established, as `css.verify.record` writes them.
+    records: tuple[dict, ...] = ()
 
     @property
     def key(self) -> str:
@@ -84,19 +87,28 @@ def _parse_claim(entry: dict, path: Path) -> Claim:
         } if (
             steps
             and all(isinstance(sentence, str) for sentence in steps.values())
-            and rest.keys() <= {"uses"}
-            and isinstance(rest.get("uses", []), list)
+            and not rest
         ):
             return Claim(**entry)
     raise ValueError(
-        f"{path}: a claim has an id, a title, a place, one or more steps (name: sentence) "
-        f"and optionally a list `uses`; got {entry!r}"
+        f"{path}: a claim has an id, a title, a place and one or more steps "
+        f"(name: sentence); got {entry!r}"
     )
 
 
-def dependency_graph(claims: Iterable[Claim]) -> nx.DiGraph:
-    """Claim ids, with an edge from each claim to every claim that it uses."""
-    return nx.DiGraph({claim.id: claim.uses for claim in claims})
+def dependency_graph(verdicts: Iterable[Verdict]) -> nx.DiGraph:
+    """Claim ids, with an edge from each claim to every other whose result a step used."""
+    graph = nx.DiGraph()
+    for verdict in verdicts:
+        graph.add_node(verdict.claim)
+        used = {key.partition("/")[0] for key in verdict.uses} - {verdict.claim}
+        graph.add_edges_from((verdict.claim, other) for other in sorted(used))
+    return graph
+
+
+def paint(kind: str) -> str:
+    """The attribute that colours an element. A missing verdict is as red as a refutation."""
+    return f'style="--kind:{KINDS.get(kind, KINDS["refuted"]).colour}"'
 
 
 def tally(verdicts: Iterable[Verdict]) -> dict[str, int]:

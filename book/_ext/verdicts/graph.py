@@ -8,6 +8,8 @@ from statistics import fmean
 
 import networkx as nx
 
+from .claims import paint
+
 BOX_WIDTH, BOX_HEIGHT, STRIP_HEIGHT = 112, 54, 6
 COLUMN_GAP, ROW_GAP, LINE_HEIGHT = 10, 34, 13
 
@@ -81,7 +83,7 @@ def _box(claim_id: str, place: Point, label: str, kinds: list[str]) -> str:
     cell = BOX_WIDTH / max(len(kinds), 1)
     strip = "".join(
         f'<rect class="kind-{escape(kind)}" x="{i * cell:g}" y="{strip_top}" '
-        f'width="{cell:g}" height="{STRIP_HEIGHT}"/>'
+        f'{paint(kind)} width="{cell:g}" height="{STRIP_HEIGHT}"/>'
         for i, kind in enumerate(kinds)
     )
     return (

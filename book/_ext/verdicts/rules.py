@@ -4,10 +4,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 import networkx as nx
+from recheck import recheck
+
+from css.verify import lemmas
+from css.verify.chain.facts import Fact
 
 from .claims import KINDS, PAPER_STATEMENTS, Claim, Verdict, dependency_graph
 
 ERRATA_PAGE = "book/reference/errata"
+LEMMA_STEPS = {
+    key for x in vars(lemmas).values() if isinstance(x, Fact) for key in x.steps
+}
 
 
 def find_problems(claims: list[Claim], verdicts: list[Verdict]) -> list[str]:
@@ -16,6 +23,8 @@ def find_problems(claims: list[Claim], verdicts: list[Verdict]) -> list[str]:
         *list_problems(claims),
         *step_problems(claims, verdicts),
         *verdict_problems(claims, verdicts),
+        *use_problems(verdicts),
+        *recheck_problems(verdicts),
     ]
 
 
@@ -27,12 +36,6 @@ def list_problems(claims: list[Claim]) -> Iterator[str]:
     for claim_id in PAPER_STATEMENTS:
         if claim_id not in listed:
             yield f"the paper's {claim_id} is not listed"
-    for claim in claims:
-        for used in claim.uses:
-            if used not in listed:
-                yield f"claim {claim.id} uses {used}, which is not listed"
-    for cycle in nx.simple_cycles(dependency_graph(claims)):
-        yield f"claims use each other in a cycle: {', '.join(sorted(cycle))}"
 
 
 def step_problems(claims: list[Claim], verdicts: list[Verdict]) -> Iterator[str]:
@@ -72,3 +75,29 @@ def verdict_problems(claims: list[Claim], verdicts: list[Verdict]) -> Iterator[s
                 yield f"{subject} names the repair {verdict.repair}, which has no verdict"
             elif kinds[verdict.repair] in ("refuted", "open"):
                 yield f"{subject} names the repair {verdict.repair}, itself {kinds[verdict.repair]}"
+
+
+def use_problems(verdicts: list[Verdict]) -> Iterator[str]:
+    by_key = {verdict.key: verdict for verdict in verdicts}
+    for verdict in verdicts:
+        for key in verdict.uses:
+            if key not in by_key:
+                yield f"step {verdict.key} uses {key}, which has no verdict"
+            elif by_key[key].kind in ("refuted", "open"):
+                yield f"step {verdict.key} uses {key}, which is {by_key[key].kind}"
+        if verdict.key in LEMMA_STEPS and not verdict.gives_lemma:
+            yield f"step {verdict.key} does not give its statement in css.verify.lemmas"
+    steps = nx.DiGraph({verdict.key: verdict.uses for verdict in verdicts})
+    for noun, graph in {"steps": steps, "claims": dependency_graph(verdicts)}.items():
+        for cycle in nx.simple_cycles(graph):
+            yield f"{noun} use each other in a cycle: {', '.join(sorted(cycle))}"
+
+
+def recheck_problems(verdicts: list[Verdict]) -> Iterator[str]:
+    """Arb's second opinion on all that the prover established."""
+    for verdict in verdicts:
+        if verdict.kind in ("proved", "certified") and not verdict.records:
+            yield f"step {verdict.key} is {verdict.kind}, with no statement for Arb"
+        for record in verdict.records:
+            if problem := recheck(record).problem:
+                yield f"Arb does not confirm {verdict.key}: {problem}"

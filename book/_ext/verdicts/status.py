@@ -2,28 +2,29 @@
 
 from functools import cached_property
 from html import escape
+from pathlib import Path
 
 import networkx as nx
 from docutils import nodes
 from sphinx.util.docutils import SphinxDirective
 
-from .claims import PAPER_STATEMENTS, Claim, Verdict, dependency_graph, tally
+from .claims import (
+    KINDS,
+    PAPER_STATEMENTS,
+    Claim,
+    Verdict,
+    dependency_graph,
+    paint,
+    tally,
+)
 from .graph import draw_graph
+from .kernel import kernel_checked
 
-CHECKED = {
-    "proved": "A symbolic identity, or a sign established over the whole domain.",
-    "certified": "Interval arithmetic covers the whole domain.",
-    "tested": "A grid, a quadrature or a simulation: evidence, not proof.",
-    "refuted": "A counterexample, exact or in intervals. Its repair has its own verdict.",
-}
-UNCHECKED = {
-    "argued": "A step given in prose, such as Fubini or a change of measure.",
-    "open": "A question that we could not settle.",
-}
+KERNEL_MARK = '<span class="verdict-kernel">Coq</span>'
 
 
 def chip(kind: str, text: str) -> str:
-    return f'<span class="verdict-chip kind-{escape(kind)}">{escape(text)}</span>'
+    return f'<span class="verdict-chip kind-{escape(kind)}" {paint(kind)}>{escape(text)}</span>'
 
 
 def count_chips(verdicts: list[Verdict]) -> str:
@@ -50,6 +51,16 @@ class StatusDirective(SphinxDirective):
     def verdicts(self) -> dict[str, Verdict]:
         return {verdict.key: verdict for verdict in self.env.verdicts}
 
+    @cached_property
+    def uses(self) -> nx.DiGraph:
+        graph = dependency_graph(self.env.verdicts)
+        graph.add_nodes_from(self.claims)
+        return graph.subgraph(self.claims)
+
+    @cached_property
+    def in_coq(self) -> set[str]:
+        return kernel_checked(Path(self.env.srcdir), self.env.verdicts)
+
     def verdicts_on(self, claim: Claim) -> list[Verdict]:
         return [self.verdicts[key] for key in claim.keys if key in self.verdicts]
 
@@ -59,9 +70,10 @@ class VerdictTotals(StatusDirective):
 
     def run(self) -> list[nodes.Node]:
         counts = tally(self.env.verdicts)
-        groups = {"Checked by a cell": CHECKED, "Not checked by a cell": UNCHECKED}
+        groups = {"Checked by a cell": True, "Not checked by a cell": False}
         rows = []
-        for heading, meanings in groups.items():
+        for heading, checked in groups.items():
+            meanings = {k: v.meaning for k, v in KINDS.items() if v.checked == checked}
             total = sum(counts.get(kind, 0) for kind in meanings)
             rows.append(f"<tr><th>{total}</th><th colspan=2>{heading}</th></tr>")
             rows += [
@@ -69,7 +81,17 @@ class VerdictTotals(StatusDirective):
                 f"<td>{meaning}</td></tr>"
                 for kind, meaning in meanings.items()
             ]
-        return [html_node(f'<table class="table totals">{"".join(rows)}</table>')]
+        table = f'<table class="table totals">{"".join(rows)}</table>'
+        return [html_node(f'{table}<p class="kernel">{self.kernel(counts)}</p>')]
+
+    def kernel(self, counts: dict[str, int]) -> str:
+        if not self.in_coq:
+            return "Coq was not run for this commit, so no step is marked as kernel-checked."
+        total = counts.get("proved", 0) + counts.get("certified", 0)
+        return (
+            f"For this commit, Coq's kernel checked {len(self.in_coq)} of the {total} "
+            f"proved and certified steps. They are marked {KERNEL_MARK} below."
+        )
 
 
 class PaperIndex(StatusDirective):
@@ -125,11 +147,14 @@ class ClaimsByPart(StatusDirective):
     def card(self, claim: Claim) -> str:
         number = f"<b>{claim.label}.</b> " if claim.id in PAPER_STATEMENTS else ""
         steps = "".join(
-            f"<li>{self.badge_link(key)}<span>{escape(sentence)}{self.repair(key)}</span></li>"
+            f"<li>{self.badge_link(key)}<span>{escape(sentence)}{self.repair(key)}"
+            f"{f' {KERNEL_MARK}' if key in self.in_coq else ''}</span></li>"
             for key, sentence in zip(claim.keys, claim.steps.values(), strict=True)
         )
         uses = ", ".join(
-            claim_link(self.claims[u]) for u in claim.uses if u in self.claims
+            claim_link(other)
+            for u, other in self.claims.items()
+            if u in self.uses[claim.id]
         )
         # The anchor is inside the fold, so that a browser unfolds it to follow a link.
         return (
@@ -152,8 +177,7 @@ class ClaimsByPart(StatusDirective):
         return f" (repair: {self.badge_link(repair)})" if repair else ""
 
     def graph(self, claim: Claim) -> str:
-        everything = dependency_graph(self.claims.values()).subgraph(self.claims)
-        graph = everything.subgraph({claim.id, *nx.descendants(everything, claim.id)})
+        graph = self.uses.subgraph({claim.id, *nx.descendants(self.uses, claim.id)})
         if len(graph) == 1 or not nx.is_directed_acyclic_graph(graph):
             return ""
         svg = draw_graph(

@@ -78,7 +78,7 @@ class Derivation:
                 if end not in (sp.oo, -sp.oo):
                     self._require(way * (value - end), "<=" if closed else "<", given, fact)
         for value in fact.whole:
-            if not value.is_integer:
+            if not _is_whole(value):
                 raise Undecided(f"could not show that {value} is an integer")
         left = {h for h in fact.assuming if not self._discharged(h, given)}
         self._admitted.append(replace(fact, assuming=frozenset(left)))
@@ -193,6 +193,12 @@ class Derivation:
 
     def _sides(self) -> list[Expr]:
         return [e for fact in (self.fact, *self._admitted) for e in (fact.lhs, fact.rhs)]
+
+
+def _is_whole(value: Expr) -> bool:
+    if value.is_Add or value.is_Mul:
+        return all(map(_is_whole, value.args))
+    return bool(value.is_Atom and value.is_integer)
 
 
 def _may_be_unknown(factor: Expr) -> bool:

@@ -122,6 +122,12 @@ class Influence(Term):
     template = r"\varphi\left(#\right)"
 
 
+class EpochWeight(Term):
+    """The constant weight of epoch m."""
+
+    template = r"\lambda_{#}"
+
+
 class Wealth(Term):
     """Q_t(θ), of which only what a step assumes is known."""
 

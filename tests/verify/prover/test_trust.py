@@ -9,7 +9,7 @@ import sympy as sp
 
 ROOT = Path(__file__).resolve().parents[3]
 PAGE = (ROOT / "book/validation/checker.md").read_text(encoding="utf-8")
-LISTED = set(re.findall(r"`(\w+)`", PAGE.split("## What the checker trusts")[1].split("\n#")[0]))
+LISTED = set(re.findall(r"`(\w+)`", PAGE.split("## What the prover trusts")[1].split("\n#")[0]))
 # The guard names what it switches off.
 SOURCES = sorted(p for p in (ROOT / "css/verify/prover").glob("*.py") if p.name != "guard.py")
 

@@ -1,0 +1,338 @@
+"""Chained steps: what is computed is right, and no fact is used outside its hypotheses."""
+
+import pytest
+import sympy as sp
+from sympy import exp, log, oo, sqrt
+
+from css.verify import CheckFailed, Claim, Undecided, lemmas
+from css.verify.chain import hypotheses, principles
+from css.verify.chain.facts import stated
+from css.verify.chain.notation import (
+    KL,
+    Average,
+    CleanMean,
+    Inner,
+    L,
+    Mean,
+    MeanLength,
+    Norm,
+    PsiE,
+    Total,
+    X,
+    along,
+    forecast,
+    mu,
+    mu_hat,
+    t,
+    theta,
+    vartheta,
+    weight,
+    weighted_error,
+)
+
+x, y = sp.symbols("x y", real=True)
+a, beta, d, kappa, lam = sp.symbols("a beta d kappa lambda", positive=True)
+m = sp.Symbol("m", integer=True, nonnegative=True)
+GAUSSIAN = [lemmas.GAUSSIAN_MEAN, lemmas.GAUSSIAN_LENGTH, lemmas.GAUSSIAN_KL]
+POSITIVE = {weight: "(0, oo)"}
+ONE_ROW = principles.assume(
+    Mean(exp(weight * along(X - mu))), "<=", exp((weight * Norm(theta)) ** 2 / 2)
+)
+
+
+@pytest.fixture
+def claim():
+    return Claim("c")
+
+
+def derived(start, domain=None, **options):
+    claim = Claim("derived")
+    claim.derive("s", start, domain, **options)
+    return claim["s"]
+
+
+def test_operators_move_out_only_what_does_not_vary():
+    assert Mean(weight * (a + Norm(X))) == weight * (a + Mean(Norm(X)))
+    assert Mean(along(X - forecast)) == along(Mean(X) - forecast)
+    assert Total(a * weight + 1) == a * Total(weight) + t
+    assert Total(weight * Norm(X)).args == (weight * Norm(X),)
+    assert Average(weight * along(X)) == weight * Inner(Average(theta), X)
+    assert Average(along(X) ** 2).args == (along(X) ** 2,)
+    assert Norm(-2 * x * (X - mu)) == 2 * abs(x) * Norm(mu - X)
+    assert Inner(X, -X) == -(Norm(X) ** 2)
+    with pytest.raises(ValueError, match="later rows"):
+        Mean(Norm(Total(X)))
+    for not_a_vector in (X * mu, X + 1, X**2):
+        with pytest.raises(ValueError, match="multiples of vectors"):
+            Norm(not_a_vector)
+
+
+def test_the_gaussian_sphere_is_computed_with_its_hypotheses(claim):
+    Lambda, Q = sp.symbols("Lambda Q", positive=True)
+    sums = {Lambda: Total(weight), mu_hat: Total(weight * X) / Total(weight), Q: Total(weight**2)}
+    start = principles.pac_bayes(ONE_ROW)
+    claim.derive("s", start, POSITIVE, using=GAUSSIAN, solve=weighted_error(), where=sums)
+    fact, verdict = claim["s"], claim.verdicts["s"]
+    assert sp.cancel(fact.bound - ((1 + d / beta) * Q / 2 + beta / 2 + L) / Lambda) == 0
+    assert fact.failure == exp(-L)
+    assert fact.assuming == {*ONE_ROW.assuming, hypotheses.InDimension(d)}
+    assert verdict.verdict == "derived"
+    assert verdict.statement.startswith(r"$\left\|\hat\mu_{t} - \mu\right\| \le")
+    assert verdict.conditions[0] == r"with probability at least $1 - e^{- L}$, for all $t$ at once"
+    assert set(verdict.uses) == {"proposition-1/bound"}.union(*(f.steps for f in GAUSSIAN))
+    assert verdict.records
+
+
+@pytest.mark.parametrize(
+    ("start", "domain", "bound"),
+    [
+        (3 * (1 + x), None, None),  # sympy has multiplied it out
+        (-a * exp(x), None, -a * (1 + x)),
+        (1 / exp(x) ** a, {x: "(-1, oo)"}, None),
+        (y * exp(x), None, None),
+        (exp(x), None, None),
+        (-log(a + exp(x)), None, None),
+        (-log(a + exp(x)), {x: "[-1, oo)"}, -log(a + 1 + x)),
+        (1 / (a + exp(x)), None, None),
+        (1 / (a + exp(x)), {x: "[-1, oo)"}, 1 / (a + 1 + x)),
+        ((1 + x) ** 2, None, None),
+        ((1 + x) ** 2, {x: "[-1, oo)"}, exp(2 * x)),
+        (sp.sin(1 + x), None, None),
+        (sp.Abs(1 + x), None, None),
+    ],
+)
+def test_a_fact_is_applied_only_where_the_expression_rises(start, domain, bound):
+    if bound is None:
+        with pytest.raises(CheckFailed, match="does not apply"):
+            derived(start, domain, using=[lemmas.TANGENT])
+    else:
+        assert derived(start, domain, using=[lemmas.TANGENT]).rhs == bound
+
+
+@pytest.mark.parametrize(
+    ("values", "domain"),
+    [
+        ({lemmas.u: x, lam: a}, {a: "(0, 1)", x: "[-2, oo)"}),
+        ({lemmas.u: x, lam: a}, {a: "(0, 1]", x: "[-1, oo)"}),
+        ({lemmas.u: 1 / x**2, lam: a}, {a: "(0, 1)"}),
+        ({lemmas.u: along(X), lam: a}, {a: "(0, 1)", Norm(X): "[0, 1]"}),
+    ],
+)
+def test_a_fact_needs_its_ranges(values, domain):
+    with pytest.raises(Undecided):
+        derived(lemmas.FAN.at(values), domain)
+
+
+def test_a_fact_about_integers_needs_integers(claim):
+    claim.at_most("s", m, m + m**2, wrong=m - 1)
+    assert derived(claim["s"].at({m: m + 1})).lhs == m + 1
+    with pytest.raises(Undecided, match="integer"):
+        derived(claim["s"].at({m: a}))
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        {beta: Total(Norm(X))},
+        {beta: t},
+        {beta: weight},
+        {weight: Norm(X)},
+        {weight: 1 / t},
+        {weight: Norm(theta)},
+        {mu: X},
+        {L: log(t)},
+        {beta: mu},
+        {X: 1},
+        {x: 1},
+    ],
+)
+def test_a_constant_stays_constant_and_a_weight_predictable(values):
+    with pytest.raises(ValueError, match=r"may not depend|vector|no symbol"):
+        lemmas.THEOREM_3.at(values)
+
+
+def test_a_bound_variable_takes_no_value(claim):
+    claim.integral("s", a * x, (x, 0, 1), a / 2, wrong=a)
+    claim.identity("slope", sp.Derivative(x * y, x), y, wrong=x)
+    for fact, values in [(claim["s"], {a: x}), (claim["slope"], {x: y}), (claim["slope"], {y: x})]:
+        with pytest.raises(ValueError, match="is bound"):
+            fact.at(values)
+
+
+def test_posteriors_are_not_mixed():
+    start = principles.pac_bayes(ONE_ROW)
+    for other in (lemmas.LEMMA_9, lemmas.GAUSSIAN_KL.at({beta: a})):
+        with pytest.raises(CheckFailed, match="different posteriors"):
+            derived(start, {d: "[2, oo)"}, using=[lemmas.GAUSSIAN_MEAN, other])
+
+
+def test_a_lemma_for_unit_directions_takes_no_gaussian_posterior():
+    start, ball = principles.pac_bayes(lemmas.LEMMA_1), dict(lemmas.LEMMA_1.ranges)
+    with pytest.raises(CheckFailed, match="not held to that length"):
+        derived(start, ball, using=[lemmas.GAUSSIAN_MEAN, lemmas.GAUSSIAN_KL])
+    del ball[Norm(theta)]
+    with pytest.raises(Undecided):
+        derived(start, ball, using=[lemmas.GAUSSIAN_MEAN, lemmas.GAUSSIAN_KL])
+
+
+def test_the_error_is_bounded_only_once_the_posterior_is_gone():
+    start = principles.pac_bayes(ONE_ROW)
+    with pytest.raises(CheckFailed, match="could not be rearranged"):
+        derived(start, POSITIVE, using=GAUSSIAN[:2], solve=weighted_error())
+    with pytest.raises(Undecided, match="defined"):
+        derived(start, using=GAUSSIAN, solve=weighted_error())
+
+
+@pytest.mark.parametrize(
+    "factor",
+    [
+        principles.assume(Mean(Norm(X)), "<=", 1),
+        principles.assume(Mean(exp(along(X))), "<=", exp(Norm(X))),
+        principles.assume(-Mean(exp(along(X))), "<=", 1),
+        principles.cauchy_schwarz(theta, X),
+        lemmas.THEOREM_3,
+    ],
+)
+def test_only_a_bound_on_one_factors_mean_gives_a_supermartingale(factor):
+    with pytest.raises(CheckFailed):
+        principles.pac_bayes(factor)
+
+
+def test_a_supermartingale_may_not_see_the_posterior():
+    with pytest.raises(CheckFailed, match="no posterior"):
+        principles.lemma_6(Inner(vartheta, X))
+
+
+def test_chances_of_failure_add():
+    other = lemmas.THEOREM_3.at({weight: a})
+    both = derived(lemmas.THEOREM_3.lhs + other.lhs, POSITIVE, using=[lemmas.THEOREM_3, other])
+    assert both.failure == 2 * exp(-L)
+
+
+def test_a_fact_that_may_fail_is_not_averaged(claim):
+    claim.argued("s", "Markov.", stated(Norm(X), "<=", a, failure=exp(-L)))
+    assert derived(2 * Norm(X), using=[claim["s"]]).rhs == 2 * a
+    with pytest.raises(CheckFailed, match="does not apply"):
+        derived(Mean(Norm(X)), using=[claim["s"]])
+
+
+def test_stitching_pays_each_epochs_level():
+    one = lemmas.THEOREM_3.at({weight: 1 / (m + 1)})
+    every = derived(principles.stitched(one, m))
+    assert every.failure == exp(-L)
+    extra = sp.cancel(sp.expand(every.bound - one.rhs) * t / (m + 1))
+    assert extra.subs(m, 2).evalf() == pytest.approx(float(log(9 * sp.pi**2 / 6)))
+    with pytest.raises(CheckFailed, match="must fail with chance"):
+        principles.stitched(one.at({L: L / 2}), m)
+    with pytest.raises(ValueError, match="integer"):
+        principles.stitched(one, a)
+    single = lemmas.THEOREM_3.at({weight: 1 / (m + 1), X: forecast})
+    with pytest.raises(CheckFailed, match="one epoch"):
+        derived(every.lhs + single.lhs, using=[every, single])
+
+
+def test_a_mixture_needs_a_density_and_every_real_weight(claim):
+    density = exp(-(x**2) / 2) / sqrt(2 * sp.pi)
+    claim.integral("one", density, (x, -oo, oo), 1, wrong=2)
+    claim.integral("two", 2 * density, (x, -oo, oo), 2, wrong=1)
+    value, primitive = exp(y**2 / 2), sp.erf((x - y) / sqrt(2)) / 2
+    claim.integral(
+        "mgf", exp(x * y) * density, (x, -oo, oo), value, antiderivative=value * primitive, wrong=1
+    )
+    factor = principles.assume(Mean(exp(x * along(X))), "<=", 1)
+    mixture = claim["mgf"].at({y: along(Total(X))})
+    fact = derived(principles.mixture_pac_bayes(factor, claim["one"], mixture))
+    assert (fact.lhs, fact.rhs) == (Average(along(Total(X)) ** 2) / 2, KL + L)
+    assert fact.assuming == {hypotheses.ForEveryReal(x, *factor.assuming)}
+    with pytest.raises(CheckFailed, match="integrate to 1"):
+        principles.mixture_pac_bayes(factor, claim["two"], mixture)
+    with pytest.raises(CheckFailed, match="not the wealth"):
+        principles.mixture_pac_bayes(factor, claim["one"], claim["mgf"].at({y: a}))
+    small = derived(factor, {x: "[0, 1]"})
+    with pytest.raises(Undecided):
+        derived(principles.mixture_pac_bayes(small, claim["one"], mixture), {x: "[0, 1]"})
+
+
+def test_contamination_needs_the_functions_range():
+    toll = principles.total_variation(Norm(X), 0, 2, a)
+    assert derived(toll, {Norm(X): "[0, 2]"}).rhs == CleanMean(Norm(X)) + 2 * a
+    with pytest.raises(Undecided):
+        derived(toll, {Norm(X): "[0, 3]"})
+    with pytest.raises(ValueError, match="single law"):
+        principles.clean(toll)
+
+
+def test_a_proved_step_rests_on_proved_facts_alone(claim):
+    claim.argued("guess", "Surely.", stated(exp(x), "<=", 1 + x + x**2))
+    for fact in (claim["guess"], principles.assume(exp(x), "<=", 1 + x + x**2)):
+        with pytest.raises(CheckFailed, match="only proved facts"):
+            claim.at_most("s", exp(x), 4, {x: "[0, 1]"}, using=[fact], wrong=1)
+    with pytest.raises(ValueError, match="only a step's fact"):
+        claim.derive("s", exp(x), using=[stated(exp(x), "<=", 0)])
+    with pytest.raises(CheckFailed, match="only equalities"):
+        claim.identity("s", 1 + x, 1 + x, using=[lemmas.TANGENT], wrong=x)
+    claim.at_most("s", a * (1 + x), a * exp(x) + 1, using=[lemmas.TANGENT], wrong=0)
+    assert (claim.verdicts["s"].verdict, claim.verdicts["s"].uses) == (
+        "proved",
+        ("exp-tangent/bound",),
+    )
+
+
+def test_an_abbreviation_is_a_new_name_with_a_true_sign():
+    start = lemmas.THEOREM_3
+    for where, error in [
+        ({beta: Total(weight)}, ValueError),
+        ({a: Norm(X)}, ValueError),
+        ({a: -Total(weight)}, Undecided),
+        ({a: Total(Norm(X))}, Undecided),
+    ]:
+        with pytest.raises(error):
+            derived(start, POSITIVE, where=where)
+
+
+def test_a_target_must_be_no_smaller():
+    assert derived(lemmas.TANGENT, at_most=exp(x) + a).rhs == exp(x) + a
+    with pytest.raises(Undecided):
+        derived(lemmas.TANGENT, at_most=exp(x) - a)
+
+
+def test_a_lemma_is_given_only_by_its_step_and_on_its_whole_domain():
+    u, weights = lemmas.u, {lemmas.lam: "[0, 1)"}
+    sides = exp(lemmas.lam * u - PsiE(lemmas.lam).formula() * u**2), 1 + lemmas.lam * u
+    options = {"wrong": 0, "gives": lemmas.FAN}
+    fan = Claim("fan")
+    with pytest.raises(Undecided):
+        fan.at_most("bound", *sides, weights | {u: "[0, oo)"}, **options)
+    with pytest.raises(CheckFailed, match="lemmas states"):
+        fan.at_most("bound", 0, sides[1], weights | {u: "[-1, oo)"}, **options | {"wrong": u})
+    with pytest.raises(CheckFailed, match="lemmas states"):
+        fan.argued("bound", "Known.", gives=lemmas.FAN)
+    with pytest.raises(ValueError, match="cannot give"):
+        fan.at_most("other", *sides, weights | {u: "[-1, oo)"}, **options)
+    assert not fan.verdicts
+    fan.at_most("bound", *sides, weights | {u: "[-1, oo)"}, **options)
+    assert fan.verdicts["bound"].gives_lemma
+
+
+def test_a_bound_on_a_product_bounds_its_named_factor():
+    length = MeanLength(d, sqrt(d))
+    fact = derived((length + 1) / length, using=[lemmas.LEMMA_8_UPPER, lemmas.LEMMA_8_LOWER])
+    assert sp.expand(fact.rhs) == sp.expand(3 * (1 + sqrt(d)) / 2)
+
+
+def test_a_bessel_identity_is_proved_from_its_series(claim):
+    def order(k):
+        return sp.besseli(a + k, kappa)
+
+    twice = (4 * a * (a + 1) / kappa**2 + 1) * order(1) + 2 * a / kappa * order(2)
+    claim.termwise("s", order(-1), twice, wrong=order(1))
+    assert claim.verdicts["s"].verdict == "proved"
+    tiny = sp.Rational(1, 10**200)
+    for false in (
+        twice + tiny * order(3),
+        twice + tiny * order(0),
+        twice + tiny,
+        twice + tiny * order(1) ** 2,
+    ):
+        with pytest.raises(CheckFailed):
+            claim.termwise("t", order(-1), false, wrong=order(1))
