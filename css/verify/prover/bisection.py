@@ -82,7 +82,7 @@ def _halves(span: Interval) -> list[Interval]:
     if high == iv.inf:
         middle = iv.mpf(0) if low < 0 else (2 * low + 1).a
     elif low == iv.ninf:
-        middle = iv.mpf(0) if high > 0 else (2 * high - 1).a
+        return [-half for half in _halves(-span)]
     else:
         middle = span.mid
     return [iv.mpf([middle, high]), iv.mpf([low, middle])]

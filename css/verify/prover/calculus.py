@@ -6,11 +6,11 @@ import sympy as sp
 
 from css.verify.errors import Undecided
 from css.verify.prover.domain import Box, Domain, Expr, Range, exact, parse_box
-from css.verify.prover.engine import Prover
+from css.verify.prover.engine import SIDE_DERIVATIVES, Prover
 from css.verify.prover.guard import guarded
 from css.verify.prover.limits import one_sided_limit
 from css.verify.prover.rewriting import defined, resolve, vanishes
-from css.verify.prover.signs import NOT_MINUS, PLUS, ZERO, Signs
+from css.verify.prover.signs import MINUS, NOT_MINUS, NOT_PLUS, PLUS, ZERO, Signs
 from css.verify.prover.statement import signed, validated
 
 
@@ -23,11 +23,14 @@ def limit(expr: Any, x: Expr, point: Any, side: str, domain: Domain | None) -> E
     if x.is_integer and not point.is_infinite:
         raise ValueError(f"the integer {x} can tend only to infinity; received {point}")
     box = _parameters(domain, x, expr, point)
-    for kind, way, inward in (("nonnegative", 1, "+"), ("nonpositive", -1, "-")):
+    halves = (
+        ("nonnegative", sp.oo, NOT_MINUS if side == "+" else PLUS),
+        ("nonpositive", -sp.oo, NOT_PLUS if side == "-" else MINUS),
+    )
+    for kind, far_end, wanted in halves:
         # Sympy has simplified under x's sign, so x must keep it all the way to the point.
-        wanted = NOT_MINUS if side == inward else PLUS
         if x.assumptions0.get(kind) and not (
-            point == way * sp.oo or Prover().shows(way * point, box, wanted)
+            point == far_end or Prover().shows(point, box, wanted)
         ):
             raise ValueError(f"{x} is declared {kind}, but the limit may take it outside that set")
     return _limit(expr, x, point, side, box)
@@ -37,11 +40,11 @@ def _limit(expr: Expr, x: Expr, point: Expr, side: str, box: Box) -> Expr:
     def sign(c: Expr) -> Signs:
         prover = Prover()
         signs = prover.sign(c, box)
-        if 0 not in signs or signs == ZERO:
+        if signs in (PLUS, MINUS, ZERO):
             return signs
         if vanishes(c, box, prover, thorough=False):
             return ZERO
-        return signs & prover.sign(c, box, depth=2)
+        return signs & prover.sign(c, box, SIDE_DERIVATIVES)
 
     return one_sided_limit(expr, x, point, side, sign, lambda c: Prover().obstacle(c, box))
 

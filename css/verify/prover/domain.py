@@ -50,6 +50,11 @@ class Range:
         low, high = (sp.S(end.xreplace(values)) for end in (self.low, self.high))
         return Range(low, high, self.low_closed, self.high_closed)
 
+    def margins(self, point: Expr) -> list[tuple[Expr, bool]]:
+        """How far `point` lies inside each finite end, and whether that end is closed."""
+        low = [] if self.low.is_infinite else [(point - self.low, self.low_closed)]
+        return low + ([] if self.high.is_infinite else [(self.high - point, self.high_closed)])
+
     def latex(self) -> str:
         if self == REALS:
             return r"\mathbb{R}"

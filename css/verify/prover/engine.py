@@ -37,6 +37,7 @@ from css.verify.prover.signs import (
 )
 
 MAX_DERIVATIVES = 4
+SIDE_DERIVATIVES = 2  # for side conditions, such as a denominator's sign
 MAX_NESTING = 40
 MAX_SUMS = 1500  # a count, not a time limit, so that every machine gives the same verdict
 
@@ -264,11 +265,9 @@ class Prover:
         )
 
     def _within(self, point: Expr, box: Box, x: Expr) -> bool:
-        span = box[x]
-        ends = ((span.low, 1, span.low_closed), (span.high, -1, span.high_closed))
         return all(
-            end.is_infinite or self.shows(way * (point - end), box, NOT_MINUS if closed else PLUS)
-            for end, way, closed in ends
+            self.shows(margin, box, NOT_MINUS if closed else PLUS)
+            for margin, closed in box[x].margins(point)
         )
 
     @guarded
@@ -285,7 +284,7 @@ class Prover:
                     kind = "real and continuous" if smooth_in is None else "smooth"
                     return f"{node} is not known to be {kind}"
                 for part, wanted in signs:
-                    if not self.shows(part, box, wanted, derivatives=2):
+                    if not self.shows(part, box, wanted, SIDE_DERIVATIVES):
                         word = {PLUS: "> 0", NOT_MINUS: "≥ 0", NOT_ZERO: "≠ 0"}[wanted]
                         return f"{node} needs {part} {word}"
             return None

@@ -15,7 +15,6 @@ iv = MPIntervalContext()  # private, so that a notebook's own precision changes 
 iv.prec = 160
 MAX_SERIES_TERMS = 5000
 MAX_EXPONENT = 2**200  # exp of anything larger would take mpmath minutes
-# mpmath rounds an approximation outward, not the true value: its exp(2⁻¹⁰⁰) ends at 1 + 2⁻¹⁰⁰.
 _LAST_BITS = 1 + iv.mpf([-1, 1]) / 2 ** (iv.prec - 8)
 
 
@@ -54,7 +53,7 @@ def _enclose_node(node: Expr, visit: Callable[[Expr], Interval]) -> Interval:
         return +_CONSTANTS[node]
     if node.is_Pow and node.exp.is_Integer:
         base = visit(node.base)
-        _require(node.exp >= 0 or 0 not in base)
+        _require(node.exp > 0 or 0 not in base)
         return base ** int(node.exp)
     if node.func not in FUNCTIONS or (node.func is sp.log and len(node.args) > 1):
         raise NoEnclosure(f"no interval form for {node.func}")
@@ -66,15 +65,20 @@ def _require(condition: object) -> None:
         raise NoEnclosure("an argument may lie outside its function's domain")
 
 
+def _widened(value: Interval) -> Interval:
+    """mpmath rounds an approximation outward, so that its exp(2⁻¹⁰⁰) ends at 1 + 2⁻¹⁰⁰."""
+    return value * _LAST_BITS
+
+
 def _exp(x: Interval) -> Interval:
-    low = x.a if abs(x.a) < MAX_EXPONENT else (MAX_EXPONENT if x.a > 0 else "-inf")
-    high = x.b if abs(x.b) < MAX_EXPONENT else ("inf" if x.b > 0 else -MAX_EXPONENT)
-    return _increasing(lambda y: 1 + y if y == 0 else iv.exp(y) * _LAST_BITS)(iv.mpf([low, high]))
+    low = iv.ninf if x.a < -MAX_EXPONENT else min(x.a, MAX_EXPONENT)
+    high = iv.inf if x.b > MAX_EXPONENT else max(x.b, -MAX_EXPONENT)
+    return _increasing(lambda y: iv.one if y == 0 else _widened(iv.exp(y)))(iv.mpf([low, high]))
 
 
 def _log(x: Interval) -> Interval:
     _require(x.a > 0)
-    return iv.log(x) * _LAST_BITS
+    return _widened(iv.log(x))
 
 
 def _power(base: Interval, exponent: Interval) -> Interval:
@@ -116,7 +120,7 @@ def _erf(x: Interval) -> Interval:
 
 def _gamma(x: Interval) -> Interval:
     _require(x.a > 0 and x.b < MAX_EXPONENT)
-    return iv.gamma(x) * _LAST_BITS
+    return _widened(iv.gamma(x))
 
 
 def _besseli(order: Interval, x: Interval) -> Interval:

@@ -137,7 +137,7 @@ class _Expansion(Arithmetic):
 
     def _at_infinity(self, call: Expr, u: Series, way: Expr) -> Series:
         if isinstance(call, sp.sin | sp.cos):
-            return Series.constant(1).bound()
+            return Series({}, frozenset({ONE}))
         if isinstance(call, sp.erf | sp.erfc):
             # erf(u) = ±1 − exp(−u²)/(u√π) · Σ (2k − 1)!!·(−1/(2u²))ᵏ, as u → ±∞ (DLMF 7.12.1).
             inverse = self.power(u, sp.S.NegativeOne)

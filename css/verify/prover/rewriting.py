@@ -80,9 +80,9 @@ def resolve(expr: Expr, box: Box, prover: Prover, meanings: Meanings = _NONE) ->
     if kinked:
         if isinstance(expr, sp.Abs):
             return side * args[0] if (side := prover.one_signed(args[0], box)) else sp.Abs(args[0])
-        way = 1 if isinstance(expr, sp.Max) else -1
         for arg in args:
-            if all(prover.one_signed(way * (arg - other), box) == 1 for other in args):
+            gaps = (arg - other if isinstance(expr, sp.Max) else other - arg for other in args)
+            if all(prover.one_signed(gap, box) == 1 for gap in gaps):
                 return arg
     return expr if tuple(args) == expr.args else expr.func(*args)
 

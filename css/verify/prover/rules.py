@@ -82,11 +82,11 @@ def coefficients(expr: Expr, box: Box, sign: SignOf) -> Iterator[Signs]:
     # A function's value enters as one more variable, known only by its sign.
     while (atom := _first_call(expr)) is not None:
         signs = sign(atom, box)
-        way = -1 if signs <= NOT_PLUS else 1
         kind = "positive" if signs in (PLUS, MINUS) else "nonnegative"
         kind = "real" if signs >= NOT_ZERO else kind
         y = sp.Dummy(**{kind: True})
-        expr, box = expr.xreplace({atom: way * y}), Box((*box.ranges, (y, ASSUMED_RANGES[kind])))
+        expr = expr.xreplace({atom: -y if signs <= NOT_PLUS else y})
+        box = Box((*box.ranges, (y, ASSUMED_RANGES[kind])))
     yield union(on_face(values, face) for values, face in orthants(box.around(expr)))
 
 

@@ -36,11 +36,10 @@ def sign_at(expr: Expr, point: Mapping[Expr, Expr]) -> Signs | None:
 def contains(box: Box, point: Mapping[Expr, Expr]) -> bool:
     """Whether the point is shown to lie in the box."""
     for x, span in box:
-        for end, way, closed in ((span.low, 1, span.low_closed), (span.high, -1, span.high_closed)):
-            if not end.is_infinite:
-                signs = sign_at(way * (x - end), point)
-                if signs != PLUS and not (closed and signs == ZERO):
-                    return False
+        for margin, closed in span.margins(x):
+            signs = sign_at(margin, point)
+            if signs != PLUS and not (closed and signs == ZERO):
+                return False
     return True
 
 

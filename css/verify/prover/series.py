@@ -13,7 +13,7 @@ import sympy as sp
 from css.verify.errors import Undecided
 from css.verify.prover.domain import Expr
 from css.verify.prover.scales import ONE, Scale
-from css.verify.prover.signs import MINUS, NOT_ZERO, PLUS, ZERO, Signs
+from css.verify.prover.signs import NOT_ZERO, PLUS, ZERO, Signs
 
 MAX_TERMS = 60
 
@@ -67,7 +67,8 @@ class Arithmetic:
 
     def multiply(self, a: Series, b: Series) -> Series:
         rows = [b.times(c, scale) for scale, c in a.terms.items()]
-        return self.add(*rows, *(b.bound().times(1, error) for error in a.errors))
+        errors = frozenset(error * scale for error in a.errors for scale in b.bound().errors)
+        return self.add(*rows, Series({}, errors))
 
     def leading(self, a: Series, wanted: Signs) -> tuple[Expr, Scale, Series]:
         """c, scale and ε such that a = c·scale·(1 + ε), where ε → 0 and c has a wanted sign."""
@@ -86,9 +87,9 @@ class Arithmetic:
         if not a.errors and all(self.sign(c) == ZERO for c in a.terms.values()):
             return 0
         c = self.leading(a, NOT_ZERO)[0]
-        if self.sign(c) not in (PLUS, MINUS):
+        if self.sign(c) == NOT_ZERO:
             raise Undecided(f"the leading coefficient {c} may have either sign")
-        return min(self.sign(c))
+        return 1 if self.sign(c) == PLUS else -1
 
     def split(self, a: Series) -> tuple[dict[Scale, Expr], Expr, Series]:
         """The terms of growing scales, the constant term, and the rest, which tends to zero."""

@@ -9,7 +9,7 @@ import sympy as sp
 
 from css.verify.errors import Disproved
 from css.verify.prover.domain import ASSUMED_RANGES, Box, Domain, Expr, exact, latex, parse_box
-from css.verify.prover.engine import Prover
+from css.verify.prover.engine import SIDE_DERIVATIVES, Prover
 from css.verify.prover.guard import guarded
 from css.verify.prover.intervals import NoEnclosure, enclose
 from css.verify.prover.rewriting import substitute
@@ -171,7 +171,7 @@ def _require_assumptions(symbol: Expr, value: Expr, plain: dict[Expr, Expr], box
     if symbol.assumptions0 != sp.Symbol("x", **known).assumptions0:
         raise ValueError(f"{symbol} may assume only real, integer and a sign")
     if kind in kinds and not Prover().shows(
-        sp.S(value.xreplace(plain)), box.rename(plain), kinds[kind], derivatives=2
+        sp.S(value.xreplace(plain)), box.rename(plain), kinds[kind], SIDE_DERIVATIVES
     ):
         raise ValueError(f"{symbol} is declared {kind}, which the domain is not shown to imply")
 
@@ -189,7 +189,8 @@ def validated(box: Box) -> Box:
             prover.require_defined(end, bare)
         wanted = NOT_MINUS if span.low_closed and span.high_closed else PLUS
         if len(ends) == 2 and (
-            span.low == span.high or not prover.shows(span.high - span.low, bare, wanted, 2)
+            span.low == span.high
+            or not prover.shows(span.high - span.low, bare, wanted, SIDE_DERIVATIVES)
         ):
             raise ValueError(f"the range of {x}, from {span.low} to {span.high}, may be empty")
     for x, _ in box:

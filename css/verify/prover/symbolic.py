@@ -35,8 +35,9 @@ def prove(
     ]
     methods = [f"cases at ${point_latex({x: point})}$" for x, point in cuts]
     hint = () if equals is None else (side(equals),)
+    pieces = list(_pieces(box, cuts, prover))
     for pair in statement.pairs():
-        for piece in _pieces(box, cuts, prover):
+        for piece in pieces:
             # Before the symbols gain signs or values, under which |x|/x or x/(x + y) lose a pole.
             sides = [defined(e, piece, prover, statement.meanings) for e in pair + hint]
             prover.methods.clear()
@@ -78,9 +79,8 @@ def _pieces(box: Box, cuts: list[tuple[Expr, Expr]], prover: Prover) -> Iterator
     if not exact(point).free_symbols <= set(order[: order.index(x)]):
         raise ValueError(f"the split of {x} at {point} may use only symbols listed before {x}")
     prover.require_defined(point, box)
-    for end, way in ((span.low, 1), (span.high, -1)):
-        if not end.is_infinite and not prover.shows(way * (point - end), box, PLUS):
-            raise ValueError(f"splits of {x} must increase, inside its range; received {point}")
+    if not all(prover.shows(margin, box, PLUS) for margin, _ in span.margins(point)):
+        raise ValueError(f"splits of {x} must increase, inside its range; received {point}")
     others = [cut for cut in rest if cut[0] != x]
     yield from _pieces(box.replace(x, Range(span.low, point, span.low_closed)), others, prover)
     yield from _pieces(box.replace(x, Range.point(point)), others, prover)

@@ -70,6 +70,8 @@ def test_factoring_stops_at_sizes_that_would_not_end():
         (log(x**2), "(-1, 0)", 2 * log(-x)),
         (log(x**2), "[0, 1)", log(x**2)),
         (log(x), "(-1, 0)", log(x)),
+        ((x**2 + x) ** (y**2 + 1), "[0, 1]", x ** (y**2 + 1) * (x + 1) ** (y**2 + 1)),
+        (log(exp(y) * (x + 1)), "[0, 1]", y + log(x + 1)),
         (sqrt(x**2 + x), "[0, 1]", sqrt(x) * sqrt(x + 1)),
         (1 / sqrt(x**2 + x), "[0, 1]", 1 / sqrt(x**2 + x)),
         (sqrt(x**2 + 2 * x + 1), "[-3, 3]", sp.Abs(x + 1)),
@@ -119,4 +121,5 @@ def test_what_cannot_be_resolved(expr, meanings):
 def test_substitution_marks_what_is_undefined():
     for expr in (1 / (1 + 1 / x), sqrt(x - 1) ** 3, sp.floor(x), (x - 8) ** Rational(1, 3)):
         assert substitute(expr, {x: sp.S.Zero}) is sp.nan
+    assert substitute(x + y, {x: -sp.oo}) is sp.nan
     assert substitute(log(x + y) - x, {x: y, y: x}) == log(x + y) - y

@@ -1,5 +1,6 @@
 """Certificates in interval arithmetic."""
 
+import contextlib
 import math
 
 import pytest
@@ -7,7 +8,7 @@ import sympy as sp
 from sympy import Rational, exp, log
 
 from css.verify import CheckFailed, Undecided
-from css.verify.prover import bisection
+from css.verify.prover import bisection, intervals
 from css.verify.prover.intervals import NoEnclosure, constant_sign, enclose, iv
 from css.verify.prover.statement import Statement
 
@@ -186,3 +187,56 @@ def test_constants_are_reported_and_equations_refused():
     assert bisection.certify(Statement(3, "<", sp.pi)).endswith("right side 3.1415927")
     with pytest.raises(ValueError, match="certify only"):
         bisection.certify(Statement(3, "==", sp.pi))
+
+
+def cells_tried(monkeypatch, span, decides):
+    """The ranges of x that the bisection tries, if `decides` says which of them settle it."""
+    tried = []
+
+    def record(lhs, rhs, cell, strict):
+        tried.append((float(cell[x].a), float(cell[x].b)))
+        return decides(*tried[-1])
+
+    monkeypatch.setattr(bisection, "_decides", record)
+    with contextlib.suppress(Undecided):
+        bisection.certify(Statement(x, "<", x + 1, {x: span}))
+    return tried
+
+
+def test_half_lines_are_cut_at_zero_and_then_at_doubling_distances(monkeypatch):
+    def decides(low, high):
+        return high - low < math.inf or low >= 7 or high <= -7
+
+    right = {(0, 1), (1, 3), (3, 7), *((k, math.inf) for k in (0, 1, 3, 7))}
+    left = {(-high, -low) for low, high in right}
+    assert set(cells_tried(monkeypatch, "[0, oo)", decides)) == right
+    whole = {(-math.inf, math.inf)}
+    assert set(cells_tried(monkeypatch, "(-oo, oo)", decides)) == left | whole | right
+
+
+def test_bisection_gives_up_at_a_fixed_depth_and_a_fixed_count(monkeypatch):
+    assert cells_tried(monkeypatch, "[0, 1]", lambda low, high: False)[-1] == (0, 2**-120)
+    monkeypatch.setattr(bisection, "MAX_BOXES", 50)
+    assert len(cells_tried(monkeypatch, "[0, 1]", lambda low, high: False)) == 50
+
+
+def test_a_gap_is_enclosed_side_by_side_or_as_one_difference():
+    for lhs, rhs in ((exp(x), exp(x) + TINY), (sp.Abs(x - 1), Rational(3, 2))):
+        method = bisection.certify(Statement(lhs, "<", rhs, {x: "[0, 1]"}))
+        assert method == "interval arithmetic at 160 bits"
+
+
+def test_a_series_bounds_the_terms_that_it_leaves_out():
+    # The first term is exact, and the second is below the rounding of their sum.
+    total = intervals._positive_series(iv.one, lambda n: iv.mpf(2) ** -170)
+    assert (total.a, total.b > 1) == (1, True)
+    assert iv.mpf(5) / 3 in intervals._positive_series(iv.one, lambda n: iv.mpf(2) / 5)
+    with pytest.raises(NoEnclosure):  # at this ratio the tail exceeds the last term
+        intervals._positive_series(iv.one, lambda n: iv.mpf(13) / 25)
+    assert intervals._erf(iv.mpf("10.01")).a < 1 - iv.exp(-(iv.mpf("10.01") ** 2)) / 2
+
+
+def test_a_power_left_unevaluated_is_enclosed_only_where_defined():
+    assert ends(sp.Pow(x, 1, evaluate=False), 0, 1) == (0, 1)
+    with pytest.raises(NoEnclosure):
+        ends(sp.Pow(x, 0, evaluate=False), 0, 1)

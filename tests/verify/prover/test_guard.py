@@ -84,6 +84,7 @@ def test_digits_come_from_enclosures_or_not_at_all():
     for constant, n in ((ZERO, 2), (pi, 80), (sp.atan(2), 2), (ZERO + Rational(1, 10**40), 15)):
         with pytest.raises(Undecided):
             digits(constant, n)
+    assert digits(sp.cos(ZERO), 40) == sp.Float(1, 40)
     assert guarded(lambda: ZERO.equals(1))() is None
 
 

@@ -57,6 +57,9 @@ def test_taylor_coefficients(f):
         (sp.gamma(x) + sp.factorial(x), 3, 8),
         (sp.Max(x, x**2, 0) / x, 0, 1),
         (sp.Min(x, 2 * x, 1) / x, 0, 1),
+        (sp.Max(3 * x, 2 * x + x**2) / x, 0, 3),
+        (sp.Max(2 * x, 3 * x + x**2) / x, 0, 3),
+        (sp.Min(3 * x, 2 * x + x**2) / x, 0, 2),
         (sp.Max(x * (1 + x), x + x**2) / x, 0, 1),
         (sp.Abs(x * (1 + x) - x - x**2), 0, 0),
         (sp.Abs(x), -oo, oo),
@@ -93,6 +96,8 @@ def test_limits(expr, point, value):
         (x * sp.sin(x), oo),
         (x * (sp.harmonic(x, 2) - pi**2 / 6), oo),
         (sp.harmonic(x, 1 + c**2), oo),
+        (sp.harmonic(x, Rational(1, 2)), oo),
+        ((exp(x) - sum(x**k / sp.factorial(k) for k in range(8))) / x**8, 0),  # past eight terms
         (sp.harmonic(x, 2), -oo),
         (sp.harmonic(x, 2), 1),
         (sp.harmonic(x), oo),
@@ -144,6 +149,8 @@ def test_an_integral_may_diverge_at_either_end():
 
     assert (value(1 / x, 0, a), value(-1 / x, a, oo), value(1 / x, 0, oo)) == (oo, -oo, oo)
     assert value(x, 1, 3) == 4
+    with pytest.raises(Undecided, match="both ends"):
+        value(x, -oo, oo)
 
 
 def test_remainders_absorb_smaller_terms_and_multiply_through():
@@ -161,6 +168,8 @@ def test_remainders_absorb_smaller_terms_and_multiply_through():
     assert arithmetic.exp(Series({H: one})) == Series(
         {ONE: 1, H: 1, H**2: one / 2}, frozenset({H**3})
     )
+    assert arithmetic.power(u.bound(), one) == Series({}, frozenset({ONE}))
+    assert arithmetic.split(Series({H**-1: ZERO, ONE: ZERO, H: ZERO})) == ({}, 0, Series({H: ZERO}))
     assert [arithmetic.side(Series.constant(k)) for k in (-2, ZERO, 2)] == [-1, 0, 1]
 
 
@@ -175,7 +184,7 @@ def test_an_expansion_has_a_bounded_length():
 
 def test_scales_are_ordered_by_growth():
     ((logarithm, power),) = H.log().items()
-    assert power == -1
+    assert (power, H.exponent) == (-1, {(1, -1)})
     assert Scale.exp({logarithm: sp.S.One}) == H**-1
     assert Scale.exp(logarithm.log()) == logarithm
     rising = [H, logarithm**-1, ONE, logarithm, H**-1, Scale.exp({H**-1: sp.S.One})]

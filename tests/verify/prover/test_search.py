@@ -5,6 +5,7 @@ import pytest
 import sympy as sp
 from sympy import Rational
 
+from css.verify.prover import search
 from css.verify.prover.domain import latex, parse_box
 from css.verify.prover.sample import Sample, changes_sign, floats
 from css.verify.prover.search import contains, counterexample
@@ -41,6 +42,14 @@ def test_an_unbounded_range_is_sampled_over_twelve_orders_of_magnitude():
     assert set(visited("(-oo, oo)")) == {0} | offsets | {-offset for offset in offsets}
 
 
+def test_the_sample_is_the_same_in_every_run():
+    """A badge names its counterexample, so a build must find the same one each time."""
+    assert (
+        " ".join(map(str, visited("(0, 1)")[:12]))
+        == "1/4 1/2 3/4 2/3 1/3 1/10 3/5 2/5 9/10 4/5 1/5 1/100"
+    )
+
+
 def test_floats_follow_the_exact_points():
     sample = Sample(parse_box({x: "[1, 2]", y: "(x, oo)"}, []))
     expr = sp.Max(x, y) - 2 * sp.Min(x, y) + sp.factorial(x)
@@ -58,6 +67,8 @@ def test_floats_follow_the_exact_points():
     [
         (x - Rational(1, 2), True),
         (100 * x - 50, True),
+        (sp.Piecewise((1, x < Rational(1, 2)), (-1, True)) * Rational("1.05e-6"), True),
+        (sp.Piecewise((1, x < Rational(1, 2)), (-1, True)) * Rational("0.95e-6"), False),
         (x + 1, False),
         (x - 2, False),
         (x - Rational(1, 10**7), False),
@@ -94,6 +105,24 @@ def test_counterexamples(lhs, relation, rhs, at):
     assert found == (None if at is None else {x: at})
 
 
+@pytest.mark.parametrize(
+    ("lhs", "relation", "rhs", "tries"),
+    [
+        ("1.05e-9", "<=", "0", 6 + 2),  # a clear violation
+        ("2", "==", "-2", 6 + 2),
+        ("1000000000001", "<=", "1000000000000", 2),  # perhaps rounding
+        ("2", "==", "2", 2),
+        ("0", "<=", "1.05e-12", 0),  # clearly true
+        ("2", "<=", "3", 0),
+    ],
+)
+def test_floats_decide_how_many_points_are_tried_exactly(lhs, relation, rhs, tries, monkeypatch):
+    tried = []
+    monkeypatch.setattr(search, "_fails_at", lambda *args: tried.append(args))
+    counterexample(Rational(lhs), relation, Rational(rhs), box("[0, 1]"))
+    assert len(tried) == tries
+
+
 def test_counterexamples_see_through_sums_and_derivatives():
     def refuted(lhs, rhs):
         return Statement(lhs, "==", rhs).counterexample() is not None
@@ -103,6 +132,7 @@ def test_counterexamples_see_through_sums_and_derivatives():
     assert [refuted(sp.Sum(i * x, (i, 2, 2)), k * x) for k in (1, 2)] == [True, False]
     assert [refuted(slope, k * x) for k in (3, 6)] == [True, False]
     assert not refuted(sp.Sum(x, (i, 4, 2)), x)
+    assert refuted(sp.Sum(i * x, (i, -3, -2)), x)
 
 
 def test_numbers_are_shown_exactly_or_with_what_is_known():

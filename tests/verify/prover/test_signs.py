@@ -53,6 +53,8 @@ def test_sign_arithmetic():
         (rules.isolate, 2 * sqrt(x) - 3, "(2, 3)", ANY),
         (rules.isolate, x ** Rational(3, 2) - 8, "(4, 5)", PLUS),
         (rules.isolate, x ** Rational(3, 2) - 8, "(3, 4)", MINUS),
+        (rules.isolate, x ** Rational(5, 2) - 32, "(4, 5)", PLUS),
+        (rules.isolate, x ** Rational(5, 2) - 32, "(3, 4)", MINUS),
         (rules.isolate, 3 - 2 * Abs(x), "(-3/2, 3/2)", PLUS),
         (rules.branches, Max(x, -x) - 1, "(1, 2)", PLUS),
         (rules.branches, 1 - Min(x, -x + 4), "(1, 2)", MINUS),
@@ -174,3 +176,28 @@ def test_nesting_is_bounded():
     assert Prover().sign(tower[40], box("(0, oo)")) == ANY
     assert prover.sign(sp.exp(x), box(LINE)) == prover.sign(tower[39], box("(0, oo)")) == PLUS
     assert not Prover().sign(tower[3], box(LINE)) <= NOT_ZERO
+
+
+def test_side_conditions_take_at_most_two_derivatives():
+    assert Prover().obstacle(log(sp.sinh(x) - x), box("(0, 1)")) is None
+    assert Prover().obstacle(log(sp.cosh(x) - 1 - x**2 / 2), box("(0, 1)"))
+
+
+def test_a_first_power_left_unevaluated_is_its_base():
+    power = sp.Pow(x, 1, evaluate=False)
+    assert Prover().obstacle(power, box("[0, 1]")) is None
+    assert Prover().sign(power, box("[0, 1]")) == NOT_MINUS
+
+
+def test_the_value_at_an_anchor_has_one_derivative_fewer():
+    gap, square = sp.erf(x) + y - log(1 + y), parse_box({x: "(0, 1)", y: "(0, 1)"}, [])
+    attempts = (Prover()._by_derivative(gap, square, x, depth, True) for depth in (1, 2))
+    assert [next(found)[1] for found in attempts] == [ANY, PLUS]
+
+
+def test_nesting_counts_depth_and_not_questions():
+    tower, prover = x, Prover()
+    for k in range(40):
+        assert prover.sign(exp(k * x), box(LINE)) == PLUS
+        tower = sp.erf(tower)
+    assert prover.sign(tower, box("(0, oo)")) == ANY

@@ -4,6 +4,7 @@ import pytest
 import sympy as sp
 
 from css.verify import Claim
+from css.verify.prover.domain import Range
 from css.verify.prover.statement import Statement
 
 x, y, lam = sp.symbols("x y lambda", real=True)
@@ -72,3 +73,15 @@ def test_an_omitted_symbol_is_shown_with_its_whole_range():
     assert claim.verdicts["s"].conditions == (
         r"for $a \in \left(0, \infty\right),\;\; n \in \mathbb{R} \cap \mathbb{Z}$",
     )
+
+
+def test_a_declared_sign_gives_the_range():
+    m, q = sp.Symbol("m", negative=True), sp.Symbol("q", nonpositive=True)
+    box = Statement(m, "<", q).box()
+    assert (box[m], box[q]) == (Range(-sp.oo, 0), Range(-sp.oo, 0, high_closed=True))
+
+
+def test_a_matrix_needs_an_entry():
+    assert Statement(sp.Matrix([x]), "==", sp.Matrix([y])).pairs() == [(x, y)]
+    with pytest.raises(ValueError, match="nonempty shape"):
+        Statement(sp.zeros(0, 2), "==", sp.zeros(0, 2)).pairs()

@@ -149,3 +149,32 @@ def test_a_logarithm_near_one_keeps_its_sign(bits):
         prove(Statement(sp.Abs(2 * log(1 + x) - x), "==", x - 2 * log(1 + x), where={x: t}))
     with pytest.raises(CheckFailed):
         prove(Statement(0, "<=", sp.Min(0, -log(1 + x)), where={x: t}))
+
+
+def test_a_true_hint_carries_the_proof():
+    gap = (x * sp.sin(y) - sp.cos(y)) ** 2
+    statement = Statement((x * sp.cos(y) + sp.sin(y)) ** 2, "<=", x**2 + 1)
+    assert prove(statement, equals=gap).startswith("the gap equals")
+
+
+@pytest.mark.usefixtures("_prover_alone")
+def test_a_gap_that_vanishes_is_not_strictly_positive():
+    lhs = sp.cosh(x) - sp.sinh(x)
+    assert prove(Statement(lhs, "<=", exp(-x)))
+    with pytest.raises(Undecided):
+        prove(Statement(lhs, "<", exp(-x), {x: "[0, 1]"}))
+
+
+def test_several_cuts_of_several_symbols():
+    steps = sp.Piecewise((1, x < 2), (2, x < 3), (3, True)) + sp.Piecewise((0, y < 1), (1, True))
+    statement = Statement(steps, "<=", 4, {x: "(1, 4)"})
+    assert prove(statement, split={x: [2, 3], y: 1}).count("cases at") == 3
+    for cuts in ([3, 2], [1], [4], [5]):
+        with pytest.raises(ValueError, match="inside its range"):
+            prove(statement, split={y: 1, x: cuts})
+
+
+def test_a_proof_takes_at_most_four_derivatives():
+    assert prove(Statement(a + a**3 / 6, "<", sp.sinh(a)))
+    with pytest.raises(Undecided):
+        prove(Statement(1 + a**2 / 2 + a**4 / 24, "<", sp.cosh(a)))

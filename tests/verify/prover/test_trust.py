@@ -39,7 +39,7 @@ def unlisted(source):
                 ):
                     found.add(node.attr)
             elif node.attr in METHODS and not node.attr.startswith("_"):
-                ours = re.fullmatch(r"self|expansion|statement|operator|re|np", owner)
+                ours = re.fullmatch(r"self|expansion|statement|operator|re|np|iv", owner)
                 if not ours:
                     found.add(node.attr)
     return found - LISTED - STRUCTURAL
