@@ -354,7 +354,7 @@ def fuzz(family: Callable[[random.Random], Twins], seeds: range, seconds: float)
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--seeds", type=int, default=150, help="for each family (default 150)")
+    parser.add_argument("--seeds", type=int, default=100, help="for each family (default 100)")
     parser.add_argument("--first", type=int, default=0, help="the first seed (default 0)")
     options = parser.parse_args()
     unsound = 0

@@ -96,7 +96,7 @@ def test_limits(expr, point, value):
         (x * sp.sin(x), oo),
         (x * (sp.harmonic(x, 2) - pi**2 / 6), oo),
         (sp.harmonic(x, 1 + c**2), oo),
-        (sp.harmonic(x, Rational(1, 2)), oo),
+        (sp.harmonic(x, Rational(1, 2)) / x, oo),
         ((exp(x) - sum(x**k / sp.factorial(k) for k in range(8))) / x**8, 0),  # past eight terms
         (sp.harmonic(x, 2), -oo),
         (sp.harmonic(x, 2), 1),

@@ -133,6 +133,7 @@ def test_counterexamples_see_through_sums_and_derivatives():
     assert [refuted(slope, k * x) for k in (3, 6)] == [True, False]
     assert not refuted(sp.Sum(x, (i, 4, 2)), x)
     assert refuted(sp.Sum(i * x, (i, -3, -2)), x)
+    assert refuted(sp.Sum(i, (i, x, x + 1)), 2 * x)
 
 
 def test_numbers_are_shown_exactly_or_with_what_is_known():
