@@ -310,15 +310,14 @@ def _with_constants(case: Case, constants: dict[Expr, Expr], abbreviate: bool) -
     return replace(case, **parts)
 
 
-class _OutOfTime(BaseException):
-    """Not an Exception, which sympy might catch."""
-
-
 def _attempt(case: Case, seconds: float, screened: bool = True) -> str:
     """Whether the case passed, was refused, or timed out."""
 
-    def interrupt(*_: object) -> None:
-        raise _OutOfTime
+    expired: list[int] = []
+
+    def interrupt(number: int, frame: object) -> None:
+        expired.append(number)
+        raise TimeoutError
 
     with ExitStack() as stack:
         stack.enter_context(mock.patch.object(bisection, "MAX_BOXES", 100))
@@ -327,11 +326,14 @@ def _attempt(case: Case, seconds: float, screened: bool = True) -> str:
             stack.enter_context(mock.patch.object(engine, "changes_sign", return_value=False))
         stack.callback(signal.signal, signal.SIGVTALRM, signal.signal(signal.SIGVTALRM, interrupt))
         stack.callback(signal.setitimer, signal.ITIMER_VIRTUAL, 0)
-        signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+        # mpmath may swallow the interruption or turn it into another error, so it repeats.
+        signal.setitimer(signal.ITIMER_VIRTUAL, seconds, seconds)
         try:
-            return "passed" if case.passes() else "refused"
-        except _OutOfTime:
-            return "timed out"
+            passed = case.passes()
+        except Exception:
+            if not expired:
+                raise
+    return "timed out" if expired else "passed" if passed else "refused"
 
 
 def fuzz(family: Callable[[random.Random], Twins], seeds: range, seconds: float) -> Tally:

@@ -8,7 +8,7 @@ import sympy as sp
 from css.verify.errors import Undecided
 from css.verify.prover.algebra import cancels, elementary, factor, merge_powers, reduce_sines
 from css.verify.prover.continuity import KINKED, is_operation
-from css.verify.prover.domain import Box, Expr
+from css.verify.prover.domain import ASSUMED_RANGES, Box, Expr
 from css.verify.prover.engine import Prover
 from css.verify.prover.guard import guarded
 from css.verify.prover.rules import orthants
@@ -93,6 +93,18 @@ def _used(expr: Expr, meanings: Meanings) -> set[Expr]:
     return set(direct).union(*(_used(meanings[x], meanings) for x in direct))
 
 
+def _may_be(index: Expr, low: Expr, high: Expr, box: Box, prover: Prover) -> bool:
+    """Whether each value of the index has what sympy assumed as it simplified the terms."""
+    spans = [span for kind, span in ASSUMED_RANGES.items() if index.assumptions0.get(kind)]
+    margins = [margin for span in spans for end in (low, high) for margin in span.margins(end)]
+    whole = all(
+        term.is_Integer or (term.is_Symbol and term.is_integer) for term in sp.Add.make_args(low)
+    )
+    return (whole or not index.is_integer) and all(
+        prover.shows(margin, box, NOT_MINUS if closed else PLUS) for margin, closed in margins
+    )
+
+
 def _sum(expr: Expr, box: Box, prover: Prover, meanings: Meanings) -> Expr:
     (index, *ends), inner = expr.limits[-1], expr.limits[:-1]
     low, high = (defined(end, box, prover, meanings) for end in ends)
@@ -100,6 +112,8 @@ def _sum(expr: Expr, box: Box, prover: Prover, meanings: Meanings) -> Expr:
         raise Undecided(f"{expr} has no fixed number of terms; check its terms instead")
     if any(index in meanings[x].free_symbols for x in _used(expr.function, meanings) - {index}):
         raise Undecided(f"{index} is both the index of {expr} and a symbol outside it")
+    if not _may_be(index, low, high, box, prover):
+        raise Undecided(f"the index of {expr} may leave the set that it is declared to lie in")
     term = sp.Sum(expr.function, *inner) if inner else expr.function
     indices = (low + k for k in range(high - low + 1))
     return sp.Add(*(defined(term, box, prover, {**meanings, index: k}) for k in indices))

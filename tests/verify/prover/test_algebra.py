@@ -11,6 +11,7 @@ from css.verify.prover.engine import Prover
 from css.verify.prover.rewriting import defined, separate, substitute, vanishes
 
 x, y, i, j = sp.symbols("x y i j", real=True)
+n = sp.Symbol("n", integer=True, positive=True)
 HALF = sp.S.Half
 
 
@@ -91,6 +92,7 @@ def test_separate(expr, span, result):
         (sp.Abs(y) + sp.Abs(2 * x - 3), sp.Abs(y) + sp.Abs(2 * x - 3)),
         (sp.Max(x, 1) + 3 * sp.Min(x, 2), 4 * x),
         (sp.Sum(i * x, (i, 2, 2)), 2 * x),
+        (sp.Sum(n, (n, 1, 3)), 6),
         (sp.Sum(i**2, (i, y, y + 1)), y**2 + (y + 1) ** 2),
         (sp.Sum(i * j, (i, 1, j), (j, 2, 3)), 24),
         (sp.Derivative(x**3, x, 2), 6 * x),
@@ -106,6 +108,8 @@ def test_resolving_on_a_box(expr, result):
     [
         (sp.Sum(i, (i, 2, 1)), {}),
         (sp.Sum(i, (i, 1, x)), {}),
+        (sp.Sum(sp.Abs(n), (n, 0, 1)), {}),
+        (sp.Sum(cos(2 * sp.pi * n), (n, HALF, HALF)), {}),
         (sp.Sum(sp.Sum(i, (y, 0, 1)), (i, y, y + 1)), {}),  # the inner index would capture y
         (sp.Sum(j, (y, 0, 1)), {j: y}),
         (sp.floor(j), {j: sp.pi}),
