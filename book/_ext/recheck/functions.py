@@ -12,6 +12,8 @@ from recheck.errors import Undecided, Undefined
 _EXACT_POWERS = 32
 #: Functions that are defined on the whole line, and have the same name in sympy and in Arb.
 ENTIRE = ("exp", "sin", "cos", "sinh", "cosh", "erf", "erfc")
+#: Beyond it, Arb can spend many minutes on one Bessel function.
+_LARGEST_ORDER = 2**20
 
 
 def _whole(x: Number) -> bool:
@@ -86,7 +88,9 @@ def _harmonic(n: Number, order: Number | None = None) -> Number:
 def _besseli(order: Number, x: Number) -> Number:
     if (x < 0 or (x == 0 and order < 0)) and not _whole(order):
         raise Undefined("a Bessel function of fractional order, off its domain")
-    value = acb(_moderate(x)).bessel_i(_moderate(order))
+    if not abs(order) < _LARGEST_ORDER:
+        raise Undecided
+    value = acb(_moderate(x)).bessel_i(order)
     if not value.imag.is_zero():
         raise Undecided
     return value.real
