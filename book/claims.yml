@@ -319,11 +319,15 @@
     explicit: Lemma 8 removes its Bessel functions
     radius: It is the printed radius
     shipped: SubPsi returns that radius
-    chord: The recurrence's fraction lies above its chord, if its tail increases
-    chord-integral: The area above that chord is κA/2
-    uniform-prior: A uniform prior would cost a quarter of Lemma 9's divergence
     coverage: The sphere covers waiting times at all times
     needs-tails: Rare jumps need the Poisson family, not the Gaussian one
+- id: uniform-prior
+  title: A uniform prior for von Mises-Fisher posteriors
+  place: Not in the paper
+  steps:
+    chord: The recurrence's fraction lies above its chord, if its tail increases
+    chord-integral: The area above that chord is κA/2
+    divergence: A uniform prior would cost a quarter of Lemma 9's divergence
 - id: theorem-3
   title: The sphere for sub-Gaussian vectors
   place: Section 2.2, Theorem 3

@@ -163,9 +163,6 @@ THEOREM_3 = _derived(
     "<=",
     ((d / beta + 1) * sigma**2 * Total(weight**2) / 2 + beta / 2 + L) / Total(weight),
     _positive,
-    assuming=[
-        law.AtMost(Mean(exp(_y)), exp((weight * sigma * Norm(theta)) ** 2 / 2)),
-        law.InDimension(d),
-    ],
+    assuming=[law.SubGaussian(X - mu, sigma), law.InDimension(d)],
     failure=exp(-L),
 )

@@ -271,3 +271,9 @@ def test_it_shares_no_code_with_the_prover():
     folder = Path(package.__file__).parents[1]
     run = subprocess.run([sys.executable, "-c", script], cwd=folder, capture_output=True, text=True)
     assert run.stdout == "Finding(problem=None, points=1)\n", run.stderr
+
+
+def test_a_bessel_function_of_huge_order_is_left_undecided():
+    ratio = besseli(x / 2, sqrt(x)) / besseli(x / 2 - 1, sqrt(x))
+    assert problem(ratio, "<", 1, {x: "[2, oo)"}) is None
+    assert "cannot decide" in problem(ratio, "<", 1, None, {x: 2**70})

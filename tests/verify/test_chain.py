@@ -77,7 +77,7 @@ def test_the_gaussian_sphere_is_computed_with_its_hypotheses(claim):
     assert fact.failure == exp(-L)
     assert fact.assuming == {*ONE_ROW.assuming, hypotheses.InDimension(d)}
     assert verdict.verdict == "derived"
-    assert verdict.statement.startswith(r"$\left\|\hat\mu_{t} - \mu\right\| \le")
+    assert verdict.statement.startswith(r"$\left\|\hat\mu_{t} - \mu\right\|$ ${}\le")
     assert verdict.conditions[0] == r"with probability at least $1 - e^{- L}$, for all $t$ at once"
     assert set(verdict.uses) == {"proposition-1/bound"}.union(*(f.steps for f in GAUSSIAN))
     assert verdict.records
@@ -336,3 +336,16 @@ def test_a_bessel_identity_is_proved_from_its_series(claim):
     ):
         with pytest.raises(CheckFailed):
             claim.termwise("t", order(-1), false, wrong=order(1))
+
+
+def test_named_tails_stand_in_for_the_bound_at_each_weight_in_range():
+    gamma = principles.sub_gamma(lam, a, beta)
+    sphere = lemmas.THEOREM_2.at({weight: lam, lemmas.psi_i: gamma.rhs.exp})
+    setting = {Norm(theta): 1, d: "[2, oo)", a: "(0, oo)"}
+    fact = derived(sphere, setting | {lam: "(0, 1/a)"}, given=[gamma])
+    assert fact.assuming == {hypotheses.SubGamma(X - mu, a, beta), hypotheses.InDimension(d)}
+    with pytest.raises(Undecided):
+        derived(sphere, setting | {lam: "(0, 2/a)"}, given=[gamma])
+    assert principles.sub_gaussian(weight, 1).rhs == ONE_ROW.rhs
+    with pytest.raises(ValueError, match="predictable"):
+        principles.sub_gaussian(Norm(X), 1)

@@ -88,9 +88,9 @@ def _harmonic(n: Number, order: Number | None = None) -> Number:
 def _besseli(order: Number, x: Number) -> Number:
     if (x < 0 or (x == 0 and order < 0)) and not _whole(order):
         raise Undefined("a Bessel function of fractional order, off its domain")
-    if not abs(order) < _LARGEST_ORDER:
+    if not abs(ball(order)) < _LARGEST_ORDER:
         raise Undecided
-    value = acb(_moderate(x)).bessel_i(order)
+    value = acb(_moderate(x)).bessel_i(ball(order))
     if not value.imag.is_zero():
         raise Undecided
     return value.real

@@ -27,6 +27,14 @@ class InDimension(Term):
     template = r"X_i \in \mathbb R^{#}"
 
 
+class SubGaussian(Term):
+    template = r"#\text{ is }#\text{-sub-Gaussian}"
+
+
+class SubGamma(Term):
+    template = r"#\text{ is sub-gamma}(#, #)"
+
+
 class Symmetric(Term):
     template = r"#\text{ is symmetric given the past}"
 

@@ -10,10 +10,19 @@ from dataclasses import replace
 import sympy as sp
 
 from css.verify import lemmas
-from css.verify.chain.facts import Fact, Ranges, require_checked
-from css.verify.chain.hypotheses import AtMost, Contaminated, Equal, EveryEpoch, ForEveryReal
+from css.verify.chain.facts import UNIT, Fact, Ranges, require_checked
+from css.verify.chain.hypotheses import (
+    AtMost,
+    Contaminated,
+    Equal,
+    EveryEpoch,
+    ForEveryReal,
+    SubGamma,
+    SubGaussian,
+)
 from css.verify.chain.notation import (
     DIRECTION,
+    INDEX,
     POSTERIOR,
     ROW,
     TIME,
@@ -26,7 +35,10 @@ from css.verify.chain.notation import (
     Norm,
     Total,
     Wealth,
+    X,
+    along,
     dependence,
+    mu,
     t,
     theta,
 )
@@ -50,6 +62,25 @@ def assume(lhs: Expr, relation: str, rhs: Expr) -> Fact:
     hypothesis = (Equal if relation == "==" else AtMost)(lhs, rhs)
     fact = _principle("the hypotheses", lhs, relation, rhs)
     return replace(fact, assuming=frozenset({hypothesis}))
+
+
+def sub_gaussian(weight: Expr, sigma: Expr) -> Fact:
+    """What it means, at one predictable weight, for the rows to be σ-sub-Gaussian."""
+    return _tails(SubGaussian(X - mu, sigma), weight, (weight * sigma * Norm(theta)) ** 2 / 2, ())
+
+
+def sub_gamma(weight: Expr, c: Expr, sigma: Expr) -> Fact:
+    """What it means, at one predictable weight below 1/c, for the rows to be sub-gamma."""
+    ranges = (Norm(theta), UNIT), (weight, NONNEGATIVE), (1 - c * weight, POSITIVE)
+    psi = (sigma * weight) ** 2 / (2 * (1 - c * weight))
+    return _tails(SubGamma(X - mu, c, sigma), weight, psi, ranges)
+
+
+def _tails(hypothesis: Expr, weight: Expr, psi: Expr, ranges: Ranges) -> Fact:
+    if dependence(sp.Tuple(weight, *hypothesis.args[1:])) - {INDEX}:
+        raise ValueError(f"the weight and the scales must be predictable; received {weight}")
+    sides = Mean(sp.exp(weight * along(X - mu))), "<=", sp.exp(psi)
+    return replace(_principle("the hypotheses", *sides, ranges), assuming=frozenset({hypothesis}))
 
 
 def cauchy_schwarz(u: Expr, v: Expr) -> Fact:

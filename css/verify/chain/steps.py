@@ -121,16 +121,20 @@ def describe(fact: Fact, names: Names) -> tuple[str, tuple[str, ...]]:
     if fact.failure != 0:
         at_once = f", for all {' and all '.join(scope)} at once" if scope else ""
         lines.append(f"with probability at least $1 - {latex(fact.failure)}${at_once}")
-    lines += [f"where ${latex(name)} = {latex(meaning)}$" for name, meaning in names.items()]
-    lines += [f"assuming ${latex(h)}$" for h in sorted(fact.assuming, key=sp.default_sort_key)]
+    lines += _listed("where", [f"{latex(x)} = {latex(meaning)}" for x, meaning in names.items()])
+    lines += _listed("assuming", [*map(latex, sorted(fact.assuming, key=sp.default_sort_key))])
     groups = itertools.groupby(fact.ranges, lambda pair: (pair[1], bool(pair[0].is_integer)))
     parts = [
         ", ".join(latex(x) for x, _ in group)
         + (" = 1" if span == UNIT else rf" \in {span.latex()}" + r" \cap \mathbb{Z}" * whole)
         for (span, whole), group in groups
     ]
-    lines += ["for " + ", ".join(f"${part}$" for part in parts)] if parts else []
-    return f"${lhs} {_RELATIONS[fact.relation]} {rhs}$", tuple(lines)
+    # In two formulas, so that a narrow page can break the line between them.
+    return f"${lhs}$ ${{}}{_RELATIONS[fact.relation]} {rhs}$", (*lines, *_listed("for", parts))
+
+
+def _listed(word: str, formulas: list[str]) -> list[str]:
+    return [f"{word} " + ", ".join(f"${each}$" for each in formulas)] if formulas else []
 
 
 def confirm(fact: Fact | None, lemma: Fact, key: str) -> None:

@@ -124,7 +124,16 @@ class Box:
         return r",\;\; ".join(parts)
 
 
+LONG_EXPONENT = 16  # nodes
+
+
 class _Printer(LatexPrinter):  # type: ignore[misc]
+    def _print_exp(self, call: Expr, exp: str | None = None) -> str:
+        """A long exponent is too small to read as a superscript."""
+        if exp is None and sum(1 for _ in sp.preorder_traversal(call)) > LONG_EXPONENT:
+            return rf"\exp\left({self._print(call.exp)}\right)"
+        return str(super()._print_ExpBase(call, exp))
+
     def _print_Rational(self, number: Expr) -> str:
         """17/25 reads better as 0.68, which is just as exact."""
         if number.q % 5 == 0 and 10**8 % number.q == 0 and abs(number) < 10**6:

@@ -44,8 +44,8 @@ Proof.
     [apply Rplus_le_compat_l, am_gm; [sign | sign | equal] | right; equal].
 Qed.
 
-Theorem theorem_2__chord : Statement.theorem_2__chord.
+Theorem uniform_prior__chord : Statement.uniform_prior__chord.
 Proof. inequality. Qed.
 
-Theorem theorem_2__chord_integral : Statement.theorem_2__chord_integral.
+Theorem uniform_prior__chord_integral : Statement.uniform_prior__chord_integral.
 Proof. start. antiderivative (fun k => A * k - A * k ^ 2 / (2 * kappa)). Qed.
