@@ -2,7 +2,6 @@
 
 import pytest
 
-from css.verify.prover import engine
 from css.verify.prover.intervals import enclose
 from scripts import fuzz
 
@@ -11,7 +10,7 @@ SEEDS = range(12)
 
 @pytest.mark.parametrize("family", fuzz.FAMILIES, ids=lambda family: family.__name__)
 def test_no_false_statement_passes(family, monkeypatch):
-    monkeypatch.setattr(engine, "MAX_SUMS", 15)  # a hopeless search is most of the cost
+    monkeypatch.setattr(fuzz.engine, "MAX_SUMS", 15)  # a hopeless search is most of the cost
     tally = fuzz.fuzz(family, SEEDS, seconds=0.4)
     assert tally.unsound == []
     assert tally.false["refused"]
@@ -23,5 +22,5 @@ def test_a_prover_that_trusts_rounded_signs_is_caught(monkeypatch):
         value = enclose(constant).mid if constant.is_finite else 1
         return int(value > 1e-9) - int(value < -1e-9)
 
-    monkeypatch.setattr(engine, "constant_sign", rounded_sign)
+    monkeypatch.setattr(fuzz.engine, "constant_sign", rounded_sign)
     assert fuzz.fuzz(fuzz.identity, SEEDS, seconds=5).unsound
