@@ -24,7 +24,7 @@
   place: Section 1.2, Proposition 1
   steps:
     mixture: A mixture of supermartingales is one, and stays below 1/α
-    bound: With the change of measure, that gives the proposition
+    bound: With the change of measure, that gives the proposition for positive wealth
     threshold: Wealth below m/α costs at most log(m/α)
     any-start: As printed, with no condition on the start
 - id: lemma-6
@@ -46,6 +46,7 @@
     vector-square: The mean of ‖θ‖²
     vector-divergence: The divergence from the prior
     vector-mgf: The exponential moment along a fixed vector
+    projection: The second moment along a fixed vector
 - id: first-sphere
   title: A first sphere, for Gaussian rows
   place: A case of Theorem 3

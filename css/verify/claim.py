@@ -353,6 +353,7 @@ class Claim:
         method: str,
     ) -> None:
         value, wrong = exact(value), exact(wrong)
+        box = parse_box(domain, [shown, value])
         if found.is_infinite or value.is_infinite:
             if found != value:
                 raise Disproved(f"{shown} is {found}, not {value}")
@@ -362,7 +363,6 @@ class Claim:
             prove(Statement(found, "==", value, domain))
             if not wrong.is_infinite:
                 variants.rejection(Statement(found, "==", wrong, domain), wrong)
-        box = parse_box(domain, [shown, value])
         self._show(
             step,
             "proved",

@@ -16,6 +16,7 @@ from css.verify.chain.notation import (
     Mean,
     MeanLength,
     Norm,
+    PriorAverage,
     PsiE,
     Total,
     X,
@@ -283,6 +284,7 @@ def test_an_abbreviation_is_a_new_name_with_a_true_sign():
     for where, error in [
         ({beta: Total(weight)}, ValueError),
         ({a: Norm(X)}, ValueError),
+        ({sp.Symbol("n", integer=True, positive=True): -Total(weight)}, ValueError),
         ({a: -Total(weight)}, Undecided),
         ({a: Total(Norm(X))}, Undecided),
     ]:
@@ -349,3 +351,81 @@ def test_named_tails_stand_in_for_the_bound_at_each_weight_in_range():
     assert principles.sub_gaussian(weight, 1).rhs == ONE_ROW.rhs
     with pytest.raises(ValueError, match="predictable"):
         principles.sub_gaussian(Norm(X), 1)
+
+
+def test_a_sign_that_sympy_used_stays_a_hypothesis(claim):
+    positive = sp.Symbol("y", positive=True)
+    claim.at_most("abs", -x, abs(x), wrong=x)
+    instance = claim["abs"].at({x: positive})
+    assert derived(-y, {y: "(0, 1)"}, using=[instance]).rhs == y
+    with pytest.raises(Undecided):
+        derived(-y, using=[instance])
+    with pytest.raises(Undecided):
+        claim.at_most("s", -y, y + 2 * 10**100, using=[instance], wrong=y - 1)
+    with pytest.raises(Undecided):
+        derived(y * Inner(X, mu), using=[principles.cosine(positive * X, mu)])
+
+
+def test_a_hypothesis_that_a_gaussian_used_is_not_met_by_unit_directions(claim):
+    square = Norm(theta) ** 2
+    claim.derive("a", Average(square), using=[principles.assume(square, "<=", 1)])
+    claim.derive("b", claim["a"], using=[lemmas.GAUSSIAN_LENGTH])
+    claim.derive("c", claim["b"])
+    with pytest.raises(CheckFailed, match="every length"):
+        derived(claim["c"], {Norm(theta): 1}, given=[principles.assume(Norm(theta), "<=", 1)])
+
+
+def test_the_prior_is_kept_while_it_is_averaged_over(claim):
+    normal = hypotheses.Gaussian(beta)
+    moment = stated(PriorAverage(along(mu) ** 2), "==", Norm(mu) ** 2 / beta, assuming=[normal])
+    claim.argued("s", "A normal's variance.", moment)
+    assert derived(claim["s"]).assuming == {normal}
+
+
+def test_a_named_hypothesis_does_not_pass_to_the_clean_law():
+    for fact in (lemmas.DE_LA_PENA, principles.sub_gaussian(weight, 1)):
+        with pytest.raises(ValueError, match="through its means"):
+            principles.clean(fact)
+
+
+def test_the_epoch_stays_a_whole_number_and_takes_no_value():
+    every = principles.stitched(lemmas.THEOREM_3, m)
+    with pytest.raises(Undecided):
+        derived(every, POSITIVE | {sp.Symbol("m", real=True): "[0, 1]"})
+    with pytest.raises(ValueError, match="epoch is bound"):
+        derived(every, POSITIVE).at({m: m + 1})
+
+
+def test_a_subscript_says_what_a_symbol_depends_on(claim):
+    w_i = sp.Symbol("w_i", real=True)
+    assert Total(w_i).args == Mean(w_i).args == (w_i,)
+    with pytest.raises(ValueError, match="may not depend on the time"):
+        lemmas.THEOREM_1.at({forecast: mu_hat})
+    claim.identity("s", sp.Sum(x, (sp.Symbol("i", integer=True), 1, 3)), 3 * x, wrong=x)
+    with pytest.raises(ValueError, match="misread"):
+        claim["s"].at({x: weight})
+
+
+def test_an_observed_sum_meets_no_hypothesis(claim):
+    size, small = Norm(X), {Total(Norm(X)): "[0, 1]"}
+    claim.argued("part", "A term is at most the sum.", stated(size, "<=", Total(size)))
+    claim.derive("row", claim["part"], small, at_most=1)
+    with pytest.raises(ValueError, match="holds surely"):
+        derived(Mean(size), small, using=[principles.assume(size, "<=", 1)], given=[claim["row"]])
+
+
+def test_no_two_symbols_look_alike_on_a_badge(claim):
+    other, slope = sp.Symbol("x", positive=True), sp.Symbol(r"\lambda", real=True)
+    refutation = {"domain": {}, "repair": "r", "wrong": 0, "relation": "=="}
+    for check in [
+        lambda: claim.identity("s", sp.Derivative(x**2, other), 0, wrong=1),
+        lambda: claim.identity("s", sp.Derivative(lam**2, slope), 0, wrong=1),
+        lambda: claim.identity("s", sp.Sum(x, (other, 1, 3)), 3 * x, wrong=x),
+        lambda: claim.identity("s", x + other, x + 1, where={other: 1}, wrong=x),
+        lambda: claim.at_most("s", sp.Symbol("pi", negative=True), sp.pi, wrong=-1),
+        lambda: claim.limit("s", x, (other, oo), x, wrong=2),
+        lambda: claim.integral("s", x, (other, 0, 1), x, wrong=7),
+        lambda: claim.refuted("s", sp.Derivative(x**2, other), 2 * x, {x: 1}, **refutation),
+    ]:
+        with pytest.raises(ValueError, match="share a name"):
+            check()

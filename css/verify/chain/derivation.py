@@ -7,7 +7,14 @@ from typing import Any
 import sympy as sp
 
 from css.verify.chain.context import Context
-from css.verify.chain.facts import Fact, parse_ranges, require_checked, whole_symbols
+from css.verify.chain.facts import (
+    Fact,
+    declared,
+    parse_ranges,
+    require_checked,
+    restricts_directions,
+    whole_symbols,
+)
 from css.verify.chain.hypotheses import AtMost, EveryEpoch, Posterior
 from css.verify.chain.monotone import DOWN, UP, applied
 from css.verify.chain.notation import (
@@ -65,10 +72,18 @@ class Derivation:
     def renamed(self, fact: Fact) -> Fact:
         old = {x for e in fact.expressions() for x in e.free_symbols}
         names = {x: self._symbols.get(x.name, x) for x in old if not is_vector(x)}
+        replaced = sorted((x for x in names if names[x] != x), key=str)
+        fact = replace(
+            fact,
+            ranges=(*fact.ranges, *((x, declared(x)) for x in replaced)),
+            whole=(*fact.whole, *(x for x in replaced if x.is_integer)),
+        )
         return fact.mapped(lambda e: sp.S(e.xreplace(names)))
 
     def _admit(self, fact: Fact, given: list[Fact]) -> Fact:
         """Show that the fact's ranges hold here, and take on the rest of its hypotheses."""
+        if fact.every_direction and Norm(theta) in self.context.points:
+            raise CheckFailed(f"{_name(fact)} needs its hypotheses for θ of every length")
         for value, span in fact.ranges:
             self.context.require_defined(value)
             for end, way, closed in (
@@ -99,8 +114,8 @@ class Derivation:
         return False
 
     def _admit_sure(self, fact: Fact, given: list[Fact]) -> None:
-        if fact.failure != 0:
-            raise ValueError("a hypothesis must hold surely, so given= takes no fact that may fail")
+        if fact.failure != 0 or TIME in dependence(sp.Tuple(*fact.expressions())):
+            raise ValueError("a hypothesis holds surely, so given= takes no fact about one event")
         self._admit(fact, [other for other in given if other is not fact])
 
     def _require(self, gap: Expr, relation: str, given: list[Fact], user: Fact) -> None:
@@ -160,36 +175,44 @@ class Derivation:
         used = self._admitted
         assuming = frozenset().union(*(fact.assuming for fact in used))
         posteriors = {h for h in assuming if isinstance(h, Posterior)}
+        off_sphere = self._averages_off_the_sphere(posteriors)
+        self._require_one_event(assuming)
+        failure = sp.Add(*(fact.failure for fact in used))
+        ends = [e for x, r in self.fact.ranges if x in self._stated for e in (x, r.low, r.high)]
+        shown = sp.Tuple(self.fact.lhs, self.fact.rhs, failure, *ends)
+        if POSTERIOR not in dependence(shown) and not sp.Tuple(shown, *assuming).has(PriorAverage):
+            assuming -= posteriors
+        ranges = tuple((x, r) for x, r in self.fact.ranges if sp.Tuple(shown, *assuming).has(x))
+        fact = replace(self.fact, ranges=ranges, whole=whole_symbols(ranges), assuming=assuming)
+        return replace(
+            fact,
+            failure=failure,
+            steps=frozenset().union(*(each.steps for each in used)),
+            principles=frozenset().union(*(each.principles for each in used)),
+            proved=all(each.proved for each in used),
+            every_direction=restricts_directions(fact)
+            and (off_sphere or any(each.every_direction for each in used)),
+        )
+
+    def _averages_off_the_sphere(self, posteriors: set[Expr]) -> bool:
         if len(posteriors) > 1:
             raise CheckFailed(f"the facts speak of different posteriors: {posteriors}")
         averages = any(e.has(Average, PriorAverage, KL) for e in self._sides())
+        off_sphere = averages and not any(posterior.on_sphere for posterior in posteriors)
+        if off_sphere and Norm(theta) in self.context.points:
+            raise CheckFailed("θ is averaged, and its posterior is not held to that length")
+        return off_sphere
+
+    def _require_one_event(self, assuming: frozenset[Expr]) -> None:
+        """One event must serve every posterior, every time and, if stitched, every epoch."""
         for x, span in self.fact.ranges:
             depends = dependence(sp.Tuple(x, span.low, span.high))
             if x in self._stated and (POSTERIOR in depends or {INDEX, TIME} <= depends):
                 raise ValueError(f"the range of {x} may not use the posterior, or later rows")
-            on_sphere = self.context.points.get(x) == 1 and any(p.on_sphere for p in posteriors)
-            if x == Norm(theta) and averages and not on_sphere:
-                raise CheckFailed("θ is averaged, and its posterior is not held to that length")
-        if POSTERIOR not in dependence(sp.Tuple(self.fact.lhs, self.fact.rhs)):
-            assuming -= posteriors
         for epochs in (h for h in assuming if isinstance(h, EveryEpoch)):
-            for fact in (f for f in used if f.failure != 0 and epochs not in f.assuming):
+            for fact in (f for f in self._admitted if f.failure != 0 and epochs not in f.assuming):
                 if any(e.has(*epochs.args) for e in fact.expressions()):
                     raise CheckFailed(f"{_name(fact)} holds for one epoch, not for all at once")
-        failure = sp.Add(*(fact.failure for fact in used))
-        ends = [e for x, r in self.fact.ranges if x in self._stated for e in (x, r.low, r.high)]
-        kept = sp.Tuple(self.fact.lhs, self.fact.rhs, failure, *assuming, *ends)
-        ranges = tuple((x, span) for x, span in self.fact.ranges if kept.has(x))
-        return replace(
-            self.fact,
-            ranges=ranges,
-            whole=whole_symbols(ranges),
-            assuming=assuming,
-            failure=failure,
-            steps=frozenset().union(*(fact.steps for fact in used)),
-            principles=frozenset().union(*(fact.principles for fact in used)),
-            proved=all(fact.proved for fact in used),
-        )
 
     def _sides(self) -> list[Expr]:
         return [e for fact in (self.fact, *self._admitted) for e in (fact.lhs, fact.rhs)]

@@ -6,6 +6,7 @@ from typing import Any
 
 import sympy as sp
 
+from css.verify.chain.hypotheses import EveryEpoch
 from css.verify.chain.notation import (
     DIRECTION,
     POSTERIOR,
@@ -17,10 +18,12 @@ from css.verify.chain.notation import (
     combination,
     dependence,
     is_vector,
+    theta,
     vartheta_0,
 )
 from css.verify.prover import guarded
 from css.verify.prover.domain import Domain, Expr, Range, exact, parse_box
+from css.verify.prover.statement import validated
 
 Ranges = tuple[tuple[Expr, Range], ...]
 UNIT = Range.point(sp.S.One)
@@ -47,6 +50,8 @@ class Fact:
     principles: frozenset[str] = frozenset()
     #: Whether it rests on the prover alone.
     proved: bool = False
+    #: Whether a posterior off the sphere has used its hypotheses, so that unit θ cannot meet them.
+    every_direction: bool = False
     #: The right side as its badge shows it, with the abbreviations.
     bound: Expr = None
 
@@ -76,6 +81,10 @@ class Fact:
         bound = {x.name for e in (self.lhs, self.rhs) for x in _bound_symbols(e)}
         if caught := bound & {x.name for e in (*chosen, *names.values()) for x in e.free_symbols}:
             raise ValueError(f"{caught.pop()} is bound by a derivative, sum, limit or integral")
+        if bound & {"i", "t"} and any(map(dependence, names.values())):
+            raise ValueError(f"i or t is bound in this fact, so {names} would be misread")
+        if any(isinstance(h, EveryEpoch) and h.has(*chosen) for h in self.assuming):
+            raise ValueError("the epoch is bound by the union over all epochs")
         if not self.is_scalar:
             for x, value in chosen.items():
                 _require_same_role(x, value)
@@ -140,6 +149,18 @@ def parse_ranges(domain: Domain | None, expressions: Iterable[Expr]) -> Ranges:
     return (*parsed, *unit)
 
 
+def restricts_directions(fact: Fact) -> bool:
+    """Whether the fact has a hypothesis that must hold for θ of every length."""
+    hypotheses = [*fact.assuming, *(e for x, r in fact.ranges for e in (x, r.low, r.high))]
+    return DIRECTION in dependence(sp.Tuple(*hypotheses)) and (Norm(theta), UNIT) not in fact.ranges
+
+
+def declared(symbol: Expr) -> Range:
+    """The range that sympy took for granted when it simplified with this symbol."""
+    ((_, span),) = validated(parse_box(None, [symbol]))
+    return span
+
+
 def whole_symbols(ranges: Ranges) -> tuple[Expr, ...]:
     return tuple(x for x, _ in ranges if x.is_integer)
 
@@ -158,4 +179,5 @@ def stated(
         raise ValueError(f'relation must be "<=", "<" or "=="; received {relation!r}')
     lhs, rhs, failure, assuming = exact(lhs), exact(rhs), exact(failure), frozenset(assuming)
     ranges = parse_ranges(domain, [lhs, rhs, failure, *assuming])
-    return Fact(lhs, relation, rhs, ranges, assuming, failure, whole_symbols(ranges), bound=rhs)
+    fact = Fact(lhs, relation, rhs, ranges, assuming, failure, whole_symbols(ranges), bound=rhs)
+    return replace(fact, every_direction=restricts_directions(fact))

@@ -44,7 +44,7 @@ class Contaminated(Term):
 
 
 class Supermartingale(Term):
-    template = r"#\text{ is a supermartingale from 1}"
+    template = r"#\text{ is a supermartingale},\ \mathbb E Q_1 \le 1"
 
 
 class Posterior(Term):
@@ -54,15 +54,15 @@ class Posterior(Term):
 
 
 class Gaussian(Posterior):
-    template = r"\theta \sim N\left(\vartheta, I/#\right)"
+    template = r"\theta \sim N\left(\vartheta, I/#\right),\ \nu = N\left(0, I/#\right)"
     on_sphere = False
 
 
 class VonMisesFisher(Posterior):
-    template = r"\theta \sim \gamma\left(\vartheta, #\right)"
+    template = r"\theta \sim \gamma(\vartheta, #),\ \nu = \gamma(\vartheta_0, #)"
     on_sphere = True
 
 
 class PointMass(Posterior):
-    template = r"\theta = \vartheta\text{, with a prior uniform on }#\text{ directions}"
+    template = r"\theta = \vartheta,\ \nu\text{ uniform on the sphere of }\mathbb R^{#}"
     on_sphere = True

@@ -4,11 +4,13 @@ Each operator is linear as soon as it is built: it splits sums, and whatever doe
 moves outside. For the conditional mean, that is the principle of conditioning.
 """
 
+import re
+from itertools import cycle
 from typing import Any, ClassVar
 
 import sympy as sp
 
-from css.verify.prover.domain import Expr
+from css.verify.prover.domain import Expr, symbol_latex
 
 #: What a quantity can depend on: the row's index, the row's own value, the rows up to time t, the
 #: direction θ of a bet, and the posterior's centre.
@@ -30,34 +32,39 @@ weight, psi_i, sigma_i = sp.symbols("lambda_i psi_i sigma_i", nonnegative=True)
 t, L = sp.symbols("t L", positive=True)
 KL = sp.Symbol(r"\operatorname{KL}", nonnegative=True)
 
-#: Every other symbol is a constant, fixed before the first row.
 _DEPENDS = {
-    **{x.name: {INDEX, ROW} for x in (X, U)},
-    **{x.name: {INDEX} for x in (forecast, mu_i, weight, psi_i, sigma_i)},
-    **{x.name: {POSTERIOR} for x in (vartheta, KL)},
-    theta.name: {DIRECTION},
-    t.name: {TIME},
-    v.name: {INDEX, ROW, TIME},
+    **{symbol_latex(x): {INDEX} for x in (forecast, mu_i, weight, psi_i, sigma_i)},
+    **{symbol_latex(x): {POSTERIOR} for x in (vartheta, KL)},
+    symbol_latex(theta): {DIRECTION},
+    symbol_latex(t): {TIME},
+    symbol_latex(v): {INDEX, ROW, TIME},
 }
+
+
+def _by_subscript(name: str) -> set[str]:
+    """Any other symbol is fixed before the first row, unless its subscript is i or t."""
+    if re.search(r"_t(?![a-z])", name):
+        return {TIME}
+    return {INDEX, ROW} if re.search(r"_i(?![a-z])", name) else set()
 
 
 def dependence(expr: Expr) -> set[str]:
     """What an expression depends on. It is predictable if that is at most `INDEX`."""
     if expr.is_Symbol:
-        return set(_DEPENDS.get(expr.name, ()))
+        return set(_DEPENDS.get(symbol_latex(expr)) or _by_subscript(symbol_latex(expr)))
     inner = set().union(*map(dependence, expr.args))
     return inner - expr.removes | expr.adds if isinstance(expr, Operator) else inner
 
 
 class Term(sp.Function):  # type: ignore[misc]
-    """A function that prints through a template, with a # for each argument."""
+    """A function that prints through a template, in which each # is the next argument."""
 
     template: ClassVar[str]
     is_real = True
 
     def _latex(self, printer: Any, exp: str | None = None) -> str:
         first, *rest = self.template.split("#")
-        text = first + "".join(printer._print(a) + s for a, s in zip(self.args, rest, strict=True))
+        text = first + "".join(printer._print(a) + s for a, s in zip(cycle(self.args), rest))
         return text if exp is None else f"{{{text}}}^{{{exp}}}"
 
     def _eval_evalf(self, prec: int) -> None:

@@ -17,6 +17,7 @@ from css.verify.chain.hypotheses import (
     Equal,
     EveryEpoch,
     ForEveryReal,
+    InDimension,
     SubGamma,
     SubGaussian,
 )
@@ -120,7 +121,7 @@ def tonelli(f: Expr) -> Fact:
 def total_variation(f: Expr, low: Expr, high: Expr, epsilon: Expr) -> Fact:
     """Contamination raises the mean of f by at most ε times the length of its range."""
     f, low, high, epsilon = map(exact, (f, low, high, epsilon))
-    if ROW in dependence(sp.Tuple(low, high)) or dependence(epsilon):
+    if dependence(sp.Tuple(low, high)) - {INDEX, DIRECTION} or dependence(epsilon):
         raise ValueError(f"ε must be constant, and the range predictable; received {low}, {high}")
     return Fact(
         Mean(f),
@@ -134,8 +135,9 @@ def total_variation(f: Expr, low: Expr, high: Expr, epsilon: Expr) -> Fact:
 
 def clean(fact: Fact) -> Fact:
     """A fact about one row of any law, for the clean law."""
-    if fact.failure != 0 or any(e.has(CleanMean, Contaminated) for e in fact.expressions()):
-        raise ValueError("only a sure fact about a single law holds for the clean one")
+    named = any(not isinstance(h, AtMost | Equal | InDimension) for h in fact.assuming)
+    if named or fact.failure != 0 or any(e.has(CleanMean) for e in fact.expressions()):
+        raise ValueError("the fact must be sure, and speak of a single law through its means")
     return fact.mapped(lambda e: e.replace(Mean, CleanMean))
 
 
@@ -166,6 +168,7 @@ def _proposition_1(log_wealth: Expr, *facts: Fact, name: str) -> Fact:
         tuple(x for fact in facts for x in fact.whole),
         rule.steps.union(*(fact.steps for fact in facts)),
         frozenset({name}).union(*(fact.principles for fact in facts)),
+        every_direction=any(fact.every_direction for fact in facts),
     )
 
 
@@ -221,7 +224,8 @@ def stitched(fact: Fact, epoch: Expr) -> Fact:
     return replace(
         fact,
         failure=sp.exp(-L),
-        ranges=(*fact.ranges, (L, POSITIVE)),
+        ranges=(*fact.ranges, (L, POSITIVE), (epoch, NONNEGATIVE)),
+        whole=(*fact.whole, epoch),
         assuming=frozenset({*fact.assuming, EveryEpoch(epoch)}),
         steps=fact.steps | {"stitching/union"},
     )

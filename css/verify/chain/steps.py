@@ -9,7 +9,7 @@ import sympy as sp
 
 from css.verify.chain.context import Context
 from css.verify.chain.derivation import Derivation
-from css.verify.chain.facts import UNIT, Fact
+from css.verify.chain.facts import UNIT, Fact, declared
 from css.verify.chain.notation import (
     DIRECTION,
     INDEX,
@@ -22,7 +22,7 @@ from css.verify.chain.notation import (
     written_out,
 )
 from css.verify.errors import CheckFailed
-from css.verify.prover.domain import ASSUMED_RANGES, Domain, Expr, exact, latex, parse_box
+from css.verify.prover.domain import REALS, Domain, Expr, exact, latex, require_distinct
 from css.verify.prover.engine import Prover
 from css.verify.prover.rewriting import defined
 from css.verify.prover.statement import Statement
@@ -75,6 +75,7 @@ def derive(
     fact, context = derivation.result(), derivation.context
     if not fact.steps | fact.principles:
         raise ValueError("a derivation needs a fact to start from or to use")
+    require_distinct([*fact.expressions(), *(e for pair in (where or {}).items() for e in pair)])
     for name, meaning in (where or {}).items():
         _require_abbreviation(name, meaning, fact, context)
     bound = written_out(_abbreviated(fact.rhs, where or {}))
@@ -85,14 +86,18 @@ def derive(
 
 def _require_abbreviation(name: Expr, meaning: Expr, fact: Fact, context: Context) -> None:
     """The name is a constant to sympy, which also believes its sign."""
-    taken = {x.name for e in fact.expressions() for x in e.free_symbols}
-    if name.name in taken or dependence(name) or is_vector(name) != is_vector(meaning):
-        raise ValueError(f"where= takes new symbols, and a vector for a vector; received {name}")
+    taken = any(e.has(name) for e in fact.expressions())
+    if (
+        taken
+        or name.is_integer
+        or dependence(name) - {TIME}
+        or is_vector(name) != is_vector(meaning)
+    ):
+        raise ValueError(f"where= takes new real symbols, or vectors; received {name}")
     if dependence(meaning) & {INDEX, DIRECTION}:
         raise ValueError(f"{name} may not stand for a term of one row or of one θ")
     context.require_defined(meaning)
-    ((_, span),) = parse_box(None, [name])
-    if span != ASSUMED_RANGES["real"]:
+    if (span := declared(name)) != REALS:
         way, closed = (1, span.low_closed) if span.low == 0 else (-1, span.high_closed)
         context.require(way * meaning, "<=" if closed else "<", f"as {name} is declared")
 

@@ -1,5 +1,6 @@
 """Domains: one interval per symbol, whose ends may depend on earlier symbols."""
 
+import functools
 import itertools
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -146,18 +147,30 @@ def latex(expr: Expr) -> str:
     return str(_Printer().doprint(expr))
 
 
+def require_distinct(expressions: Iterable[Expr]) -> None:
+    """Raise if a badge would show two symbols alike, be they free, bound or abbreviations."""
+    symbols = set().union(*(e.atoms(sp.Symbol, sp.NumberSymbol) for e in expressions))
+    if len(set(map(symbol_latex, symbols))) < len(symbols):
+        raise ValueError(f"two different symbols share a name among {sorted(map(str, symbols))}")
+
+
+@functools.cache
+def symbol_latex(symbol: Expr) -> str:
+    """How a symbol prints, without the braces and spaces that change nothing."""
+    return re.sub(r"[{} ]", "", latex(symbol))
+
+
 @guarded
 def parse_box(domain: Domain | None, expressions: Iterable[Expr]) -> Box:
     """Read a domain. A symbol that it omits ranges over all that its assumptions allow."""
-    domain = domain or {}
+    domain, expressions = domain or {}, list(expressions)
     symbols = set().union(*(e.free_symbols for e in expressions), domain)
     for symbol in symbols:
         if not isinstance(symbol, sp.Symbol):
             raise ValueError(f"a domain is over sympy symbols; received {symbol!r}")
     stated = [(s, _parse_range(spec, symbols)) for s, spec in domain.items()]
     symbols = symbols.union(*(span.free_symbols for _, span in stated))
-    if len({s.name for s in symbols}) < len(symbols):
-        raise ValueError(f"two different symbols share a name among {sorted(map(str, symbols))}")
+    require_distinct([*symbols, *expressions])
     ranges = [(s, _assumed_range(s)) for s in sorted(symbols - set(domain), key=str)] + stated
     for position, (symbol, span) in enumerate(ranges):
         if late := span.free_symbols - {s for s, _ in ranges[:position]}:

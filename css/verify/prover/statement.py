@@ -8,7 +8,16 @@ import mpmath
 import sympy as sp
 
 from css.verify.errors import Disproved
-from css.verify.prover.domain import ASSUMED_RANGES, Box, Domain, Expr, exact, latex, parse_box
+from css.verify.prover.domain import (
+    ASSUMED_RANGES,
+    Box,
+    Domain,
+    Expr,
+    exact,
+    latex,
+    parse_box,
+    require_distinct,
+)
 from css.verify.prover.engine import SIDE_DERIVATIVES, Prover
 from css.verify.prover.guard import guarded
 from css.verify.prover.intervals import NoEnclosure, enclose
@@ -88,6 +97,8 @@ class Statement:
 
     def symbols(self) -> set[Expr]:
         """The symbols that need a range or a value, even those that cancel out of both sides."""
+        named = (e for pair in (*self.pairs(), *self.meanings.items()) for e in pair)
+        require_distinct([*named, *(self.domain or {})])
         needed = {x for pair in self.pairs() for e in pair for x in e.free_symbols}
         for name, meaning in reversed(self.meanings.items()):
             needed = needed - {name} | meaning.free_symbols
