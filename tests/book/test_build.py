@@ -31,6 +31,7 @@ parts:
       - file: book/reference/status
       - file: book/reference/errata
       - file: book/reference/build
+      - file: book/validation/checker
 """
 USES = {"theorem-1": ("lemma-1/only",), "lemma-1": ("lemma-3/only",)}
 RECORD = {"relation": "<", "pairs": [[["Exp1"], ["Pi"]]], "domain": [], "where": []}
@@ -49,6 +50,7 @@ def showing(*badges, **metadata):
 
 def write_book(folder, cells, errata):
     (folder / "book/reference").mkdir(parents=True)
+    (folder / "book/validation").mkdir()
     for name in ["book/_ext", "book/_static"]:
         shutil.copytree(ROOT / name, folder / name)
     for name in COPIED:
@@ -65,6 +67,7 @@ def write_book(folder, cells, errata):
     texts = {
         "_toc.yml": TOC,
         "book/index.md": "# Front",
+        "book/validation/checker.md": "# The checker",
         "book/references.bib": "",
         "book/claims.yml": yaml.dump(entries),
     }

@@ -76,7 +76,7 @@ def test_the_gaussian_sphere_is_computed_with_its_hypotheses(claim):
     fact, verdict = claim["s"], claim.verdicts["s"]
     assert sp.cancel(fact.bound - ((1 + d / beta) * Q / 2 + beta / 2 + L) / Lambda) == 0
     assert fact.failure == exp(-L)
-    assert fact.assuming == {*ONE_ROW.assuming, hypotheses.InDimension(d)}
+    assert fact.assuming == {*ONE_ROW.assuming, *lemmas.GAUSSIAN_LENGTH.assuming}
     assert verdict.verdict == "derived"
     assert verdict.statement.startswith(r"$\left\|\hat\mu_{t} - \mu\right\|$ ${}\le")
     assert verdict.conditions[0] == r"with probability at least $1 - e^{- L}$, for all $t$ at once"
@@ -392,7 +392,7 @@ def test_the_epoch_stays_a_whole_number_and_takes_no_value():
     every = principles.stitched(lemmas.THEOREM_3, m)
     with pytest.raises(Undecided):
         derived(every, POSITIVE | {sp.Symbol("m", real=True): "[0, 1]"})
-    with pytest.raises(ValueError, match="epoch is bound"):
+    with pytest.raises(ValueError, match="is bound"):
         derived(every, POSITIVE).at({m: m + 1})
 
 
@@ -429,3 +429,57 @@ def test_no_two_symbols_look_alike_on_a_badge(claim):
     ]:
         with pytest.raises(ValueError, match="share a name"):
             check()
+
+
+def test_an_index_is_no_abbreviation_and_no_subscript(claim):
+    k, i = sp.Symbol("k", real=True), sp.Symbol("i", integer=True)
+    with pytest.raises(ValueError, match="index of a sum"):
+        claim.identity("s", sp.Sum(k * a, (k, 1, 3)), 6 * a, where={k: a}, wrong=a)
+    with pytest.raises(ValueError, match="seem to depend"):
+        claim.identity("s", sp.Sum(weight, (i, 1, 3)), 3 * weight, wrong=weight)
+    with pytest.raises(ValueError, match="seem to depend"):
+        derived(Total(i * weight), using=[lemmas.TANGENT])
+
+
+def test_a_quantified_symbol_is_not_captured(claim):
+    every = hypotheses.ForEveryReal(x, hypotheses.AtMost(Mean(exp(a * x * along(X))), 1))
+    claim.argued("s", "Jensen.", stated(a * along(Mean(X)), "==", 0, assuming=[every]))
+    stitched = derived(principles.stitched(lemmas.THEOREM_3, m), POSITIVE)
+    for fact, values in [(claim["s"], {a: x}), (claim["s"], {x: 0}), (stitched, {beta: m + 1})]:
+        with pytest.raises(ValueError, match="is bound"):
+            fact.at(values)
+
+
+def test_a_fact_about_later_rows_is_not_averaged_given_the_past(claim):
+    size, small = Norm(X), {Total(Norm(X)): "[0, 1]"}
+    claim.argued("part", "A term is at most the sum.", stated(size, "<=", Total(size)))
+    claim.derive("row", claim["part"], small, at_most=1)
+    with pytest.raises(CheckFailed, match="does not apply"):
+        derived(Mean(size), small, using=[claim["row"]])
+
+
+def test_a_principle_takes_no_guessed_sign_and_no_empty_range():
+    k = log(sp.tanh(200))  # negative, and too near 0 for sympy's guess
+    assert principles.triangle(k * X, -k * X).rhs != 2 * k * Norm(X)
+    with pytest.raises(CheckFailed):
+        derived(principles.total_variation(Norm(X), oo, -oo, a))
+
+
+def test_a_badge_shows_all_that_its_statement_needs(claim):
+    square = Norm(theta) ** 2
+    claim.derive("a", Average(square), using=[principles.assume(square, "<=", 1)])
+    claim.derive("b", claim["a"], using=[lemmas.GAUSSIAN_LENGTH.at({beta: beta + 1})])
+    conditions = " ".join(claim.verdicts["b"].conditions)
+    assert r"for every $\theta$" in conditions
+    assert r"\tfrac{I}{\beta + 1}" in conditions
+    claim.derive("c", principles.cosine(Total(X), mu), where={mu_hat: Total(X) / a})
+    assert r"$a \in \left(0, \infty\right)$" in claim.verdicts["c"].conditions[-1]
+    assert sp.latex(Total(weight) ** 2).startswith(r"{\left(\sum")
+    with pytest.raises(Undecided):
+        derived(principles.norm_inside(Total, X), where={y: x * Total(Norm(X))})
+
+
+def test_an_instance_of_a_lemma_does_not_give_it():
+    weaker = lemmas.TANGENT.at({x: 0})
+    with pytest.raises(ValueError, match="cannot give"):
+        Claim("exp-tangent").at_most("bound", 1, 1, wrong=0, gives=weaker)

@@ -62,6 +62,8 @@ class Context:
             return self._stand_in(key, REALS if key in self._stand_ins else self._range_of(inside))
         if isinstance(expr, Term):
             return self._stand_in(expr, NONNEGATIVE if isinstance(expr, Norm) else REALS)
+        if isinstance(expr, sp.Derivative | sp.Sum | sp.Integral | sp.Limit) and expr.has(Term):
+            raise Undecided(f"the terms in {expr} may vary with its variable")
         if not expr.has(Term, *self.points) and not any(map(is_vector, expr.free_symbols)):
             return expr
         return expr.func(*(self.flatten(arg, form) for arg in expr.args))

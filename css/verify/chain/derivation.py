@@ -18,6 +18,7 @@ from css.verify.chain.facts import (
 from css.verify.chain.hypotheses import AtMost, EveryEpoch, Posterior
 from css.verify.chain.monotone import DOWN, UP, applied
 from css.verify.chain.notation import (
+    DIRECTION,
     INDEX,
     KL,
     POSTERIOR,
@@ -90,7 +91,8 @@ class Derivation:
                 (span.low, 1, span.low_closed),
                 (span.high, -1, span.high_closed),
             ):
-                if end not in (sp.oo, -sp.oo):
+                if end != -way * sp.oo:
+                    self.context.require_defined(end)
                     self._require(way * (value - end), "<=" if closed else "<", given, fact)
         for value in fact.whole:
             if not _is_whole(value):
@@ -170,7 +172,7 @@ class Derivation:
             self.fact = replace(self.fact, relation="<=")
         self.fact = replace(self.fact, rhs=target)
 
-    def result(self) -> Fact:
+    def result(self, also_shown: Iterable[Expr] = ()) -> Fact:
         """The fact, with the hypotheses and the chances of failure of all that it rests on."""
         used = self._admitted
         assuming = frozenset().union(*(fact.assuming for fact in used))
@@ -180,9 +182,13 @@ class Derivation:
         failure = sp.Add(*(fact.failure for fact in used))
         ends = [e for x, r in self.fact.ranges if x in self._stated for e in (x, r.low, r.high)]
         shown = sp.Tuple(self.fact.lhs, self.fact.rhs, failure, *ends)
-        if POSTERIOR not in dependence(shown) and not sp.Tuple(shown, *assuming).has(PriorAverage):
+        hypotheses = sp.Tuple(*assuming, *ends)
+        every_theta = DIRECTION in dependence(hypotheses) and Norm(theta) not in self.context.points
+        has_prior = sp.Tuple(shown, hypotheses).has(PriorAverage)
+        if not (POSTERIOR in dependence(shown) or every_theta or has_prior):
             assuming -= posteriors
-        ranges = tuple((x, r) for x, r in self.fact.ranges if sp.Tuple(shown, *assuming).has(x))
+        everything = sp.Tuple(shown, hypotheses, *also_shown)
+        ranges = tuple((x, r) for x, r in self.fact.ranges if everything.has(x))
         fact = replace(self.fact, ranges=ranges, whole=whole_symbols(ranges), assuming=assuming)
         return replace(
             fact,

@@ -6,7 +6,7 @@ from typing import Any
 
 import sympy as sp
 
-from css.verify.chain.hypotheses import EveryEpoch
+from css.verify.chain.hypotheses import EveryEpoch, ForEveryReal
 from css.verify.chain.notation import (
     DIRECTION,
     POSTERIOR,
@@ -22,7 +22,7 @@ from css.verify.chain.notation import (
     vartheta_0,
 )
 from css.verify.prover import guarded
-from css.verify.prover.domain import Domain, Expr, Range, exact, parse_box
+from css.verify.prover.domain import Domain, Expr, Range, exact, parse_box, symbol_latex
 from css.verify.prover.statement import validated
 
 Ranges = tuple[tuple[Expr, Range], ...]
@@ -78,13 +78,12 @@ class Fact:
         chosen = {x: names[x.name] for x in free if x.name in names}
         if unknown := set(names) - {x.name for x in chosen}:
             raise ValueError(f"the fact has no symbol {unknown.pop()}")
-        bound = {x.name for e in (self.lhs, self.rhs) for x in _bound_symbols(e)}
-        if caught := bound & {x.name for e in (*chosen, *names.values()) for x in e.free_symbols}:
-            raise ValueError(f"{caught.pop()} is bound by a derivative, sum, limit or integral")
+        bound = {symbol_latex(x) for e in self.expressions() for x in _bound_symbols(e)}
+        written = {symbol_latex(x) for e in (*chosen, *names.values()) for x in e.free_symbols}
+        if caught := bound & written:
+            raise ValueError(f"{caught.pop()} is bound in this fact, as an index or a variable")
         if bound & {"i", "t"} and any(map(dependence, names.values())):
             raise ValueError(f"i or t is bound in this fact, so {names} would be misread")
-        if any(isinstance(h, EveryEpoch) and h.has(*chosen) for h in self.assuming):
-            raise ValueError("the epoch is bound by the union over all epochs")
         if not self.is_scalar:
             for x, value in chosen.items():
                 _require_same_role(x, value)
@@ -118,9 +117,9 @@ def has_notation(expr: Expr) -> bool:
 
 
 def _bound_symbols(expr: Expr) -> set[Expr]:
-    return {x for e in expr.atoms(sp.Derivative, sp.Sum, sp.Integral) for x in e.variables} | {
-        e.args[1] for e in expr.atoms(sp.Limit)
-    }
+    variables = {x for e in expr.atoms(sp.Derivative, sp.Sum, sp.Integral) for x in e.variables}
+    quantified = {e.args[0] for e in expr.atoms(EveryEpoch, ForEveryReal)}
+    return variables | quantified | {e.args[1] for e in expr.atoms(sp.Limit)}
 
 
 def _require_same_role(symbol: Expr, value: Expr) -> None:

@@ -28,7 +28,7 @@ class InDimension(Term):
 
 
 class SubGaussian(Term):
-    template = r"#\text{ is }#\text{-sub-Gaussian}"
+    template = r"#\text{ is sub-Gaussian}(#)"
 
 
 class SubGamma(Term):
@@ -54,7 +54,7 @@ class Posterior(Term):
 
 
 class Gaussian(Posterior):
-    template = r"\theta \sim N\left(\vartheta, I/#\right),\ \nu = N\left(0, I/#\right)"
+    template = r"\theta \sim N(\vartheta, \tfrac{I}{#}),\ \nu = N(0, \tfrac{I}{#})"
     on_sphere = False
 
 

@@ -7,7 +7,17 @@ import sympy as sp
 
 from css.verify.chain.context import Context
 from css.verify.chain.facts import Fact
-from css.verify.chain.notation import Defined, Operator, Term, is_vector
+from css.verify.chain.notation import (
+    TIME,
+    CleanMean,
+    Defined,
+    Mean,
+    Operator,
+    Term,
+    Total,
+    dependence,
+    is_vector,
+)
 from css.verify.prover.domain import Expr
 
 UP, DOWN, EITHER = 1, -1, 0
@@ -23,9 +33,9 @@ def applied(fact: Fact, sides: dict[int, Expr], context: Context) -> dict[int, E
 
 
 def _rules(fact: Fact, context: Context) -> Iterator["_Rule"]:
-    sure = fact.failure == 0
+    barred = _barred(fact)
     if fact.relation == "==":
-        yield _Rule(fact.lhs, fact.rhs, EITHER, sure, context)
+        yield _Rule(fact.lhs, fact.rhs, EITHER, barred, context)
         return
     for old, new, way in ((fact.lhs, fact.rhs, UP), (fact.rhs, fact.lhs, DOWN)):
         # A bound on √d·A is used as a bound on A.
@@ -33,7 +43,14 @@ def _rules(fact: Fact, context: Context) -> Iterator["_Rule"]:
         if named and scale and not new.has(Term) and context.shows(sp.Mul(*scale), "<"):
             old, new = sp.Mul(*named), new / sp.Mul(*scale)
         if old.args or (old.is_Symbol and way == UP):  # a bare bound is too common to look for
-            yield _Rule(old, new, way, sure, context)
+            yield _Rule(old, new, way, barred, context)
+
+
+def _barred(fact: Fact) -> tuple[type, ...]:
+    """The operators under which a fact cannot be used, because it holds only on an event."""
+    if fact.failure != 0:
+        return (Operator,)
+    return (Mean, CleanMean, Total) if TIME in dependence(sp.Tuple(*fact.expressions())) else ()
 
 
 @dataclass(frozen=True)
@@ -43,7 +60,7 @@ class _Rule:
     old: Expr
     new: Expr
     way: int
-    sure: bool
+    barred: tuple[type, ...]
     context: Context
 
     def _matches(self, expr: Expr) -> bool:
@@ -54,9 +71,9 @@ class _Rule:
         return alike and bool(expr.args) and self.context.same(expr, self.old)
 
     def _enters(self, expr: Expr) -> bool:
-        """A bound variable is out of reach, and a fact that may fail cannot be averaged."""
-        if isinstance(expr, Operator):
-            return self.sure
+        """A bound variable is out of reach."""
+        if isinstance(expr, self.barred):
+            return False
         return isinstance(expr, sp.Add | sp.Mul | sp.Pow | sp.Function) and not expr.is_Piecewise
 
     def _occurs(self, expr: Expr) -> bool:

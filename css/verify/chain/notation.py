@@ -65,6 +65,8 @@ class Term(sp.Function):  # type: ignore[misc]
     def _latex(self, printer: Any, exp: str | None = None) -> str:
         first, *rest = self.template.split("#")
         text = first + "".join(printer._print(a) + s for a, s in zip(cycle(self.args), rest))
+        if exp is not None and isinstance(self, Operator):
+            text = rf"\left({text}\right)"
         return text if exp is None else f"{{{text}}}^{{{exp}}}"
 
     def _eval_evalf(self, prec: int) -> None:

@@ -53,6 +53,7 @@ def _principle(name: str, lhs: Expr, relation: str, rhs: Expr, ranges: Ranges = 
     return Fact(lhs, relation, rhs, ranges, principles=frozenset({name}))
 
 
+@guarded
 def assume(lhs: Expr, relation: str, rhs: Expr) -> Fact:
     """A hypothesis about every row. Each fact that comes of it carries it."""
     if relation not in ("<=", "=="):
@@ -65,11 +66,13 @@ def assume(lhs: Expr, relation: str, rhs: Expr) -> Fact:
     return replace(fact, assuming=frozenset({hypothesis}))
 
 
+@guarded
 def sub_gaussian(weight: Expr, sigma: Expr) -> Fact:
     """What it means, at one predictable weight, for the rows to be σ-sub-Gaussian."""
     return _tails(SubGaussian(X - mu, sigma), weight, (weight * sigma * Norm(theta)) ** 2 / 2, ())
 
 
+@guarded
 def sub_gamma(weight: Expr, c: Expr, sigma: Expr) -> Fact:
     """What it means, at one predictable weight below 1/c, for the rows to be sub-gamma."""
     ranges = (Norm(theta), UNIT), (weight, NONNEGATIVE), (1 - c * weight, POSITIVE)
@@ -84,21 +87,25 @@ def _tails(hypothesis: Expr, weight: Expr, psi: Expr, ranges: Ranges) -> Fact:
     return replace(_principle("the hypotheses", *sides, ranges), assuming=frozenset({hypothesis}))
 
 
+@guarded
 def cauchy_schwarz(u: Expr, v: Expr) -> Fact:
     """⟨u, v⟩² ≤ ‖u‖²‖v‖²."""
     return _principle("Cauchy–Schwarz", Inner(u, v) ** 2, "<=", Norm(u) ** 2 * Norm(v) ** 2)
 
 
+@guarded
 def cosine(u: Expr, v: Expr) -> Fact:
     """⟨u, v⟩ ≤ ‖u‖‖v‖."""
     return _principle("Cauchy–Schwarz", Inner(u, v), "<=", Norm(u) * Norm(v))
 
 
+@guarded
 def triangle(u: Expr, v: Expr) -> Fact:
     """‖u + v‖ ≤ ‖u‖ + ‖v‖."""
     return _principle("the triangle inequality", Norm(u + v), "<=", Norm(u) + Norm(v))
 
 
+@guarded
 def norm_inside(operator: type, v: Expr) -> Fact:
     """The length of a mean or a sum is at most the mean or the sum of the lengths."""
     if operator not in (Mean, CleanMean, Average, Total):
@@ -106,18 +113,21 @@ def norm_inside(operator: type, v: Expr) -> Fact:
     return _principle("the triangle inequality", Norm(operator(v)), "<=", operator(Norm(v)))
 
 
+@guarded
 def jensen(f: Expr) -> Fact:
     """The posterior mean of log f is at most the logarithm of that of f."""
     sides = Average(sp.log(f)), "<=", sp.log(Average(f))
     return _principle("Jensen's inequality", *sides, ((f, POSITIVE),))
 
 
+@guarded
 def tonelli(f: Expr) -> Fact:
     """The means of f ≥ 0 over θ and over the row can be taken in either order."""
     sides = Average(Mean(f)), "==", Mean(Average(f))
     return _principle("Tonelli's theorem", *sides, ((f, NONNEGATIVE),))
 
 
+@guarded
 def total_variation(f: Expr, low: Expr, high: Expr, epsilon: Expr) -> Fact:
     """Contamination raises the mean of f by at most ε times the length of its range."""
     f, low, high, epsilon = map(exact, (f, low, high, epsilon))
@@ -133,6 +143,7 @@ def total_variation(f: Expr, low: Expr, high: Expr, epsilon: Expr) -> Fact:
     )
 
 
+@guarded
 def clean(fact: Fact) -> Fact:
     """A fact about one row of any law, for the clean law."""
     named = any(not isinstance(h, AtMost | Equal | InDimension) for h in fact.assuming)
@@ -179,6 +190,7 @@ def pac_bayes(factor: Fact) -> Fact:
     return _proposition_1(_log_wealth(factor), factor, name="conditioning")
 
 
+@guarded
 def lemma_6(exponent: Expr) -> Fact:
     """`pac_bayes` with no bound: each factor is divided by its own mean."""
     mean = Mean(sp.exp(exponent))

@@ -7,6 +7,7 @@ from typing import Any
 
 import sympy as sp
 
+from css.verify import lemmas
 from css.verify.chain.context import Context
 from css.verify.chain.derivation import Derivation
 from css.verify.chain.facts import UNIT, Fact, declared
@@ -19,6 +20,8 @@ from css.verify.chain.notation import (
     Term,
     dependence,
     is_vector,
+    mu,
+    vartheta_0,
     written_out,
 )
 from css.verify.errors import CheckFailed
@@ -72,13 +75,13 @@ def derive(
         derivation.solve(exact(solve))
     if at_most is not None:
         derivation.relax(exact(at_most))
-    fact, context = derivation.result(), derivation.context
+    fact, context = derivation.result((where or {}).values()), derivation.context
     if not fact.steps | fact.principles:
         raise ValueError("a derivation needs a fact to start from or to use")
     require_distinct([*fact.expressions(), *(e for pair in (where or {}).items() for e in pair)])
     for name, meaning in (where or {}).items():
         _require_abbreviation(name, meaning, fact, context)
-    bound = written_out(_abbreviated(fact.rhs, where or {}))
+    bound = written_out(fact.rhs.xreplace(_abbreviations(where or {})))
     method = "; ".join([*sorted(fact.principles), "linearity and order of means and sums"])
     records = tuple({str(each): each for each in context.records}.values())
     return replace(fact, bound=bound), (*describe(fact, where or {}), method), records
@@ -86,7 +89,7 @@ def derive(
 
 def _require_abbreviation(name: Expr, meaning: Expr, fact: Fact, context: Context) -> None:
     """The name is a constant to sympy, which also believes its sign."""
-    taken = any(e.has(name) for e in fact.expressions())
+    taken = name in (mu, vartheta_0) or any(e.has(name) for e in fact.expressions())
     if (
         taken
         or name.is_integer
@@ -97,13 +100,16 @@ def _require_abbreviation(name: Expr, meaning: Expr, fact: Fact, context: Contex
     if dependence(meaning) & {INDEX, DIRECTION}:
         raise ValueError(f"{name} may not stand for a term of one row or of one θ")
     context.require_defined(meaning)
+    for factor in sp.Mul.make_args(meaning):
+        if not isinstance(factor, Term):
+            context.require(factor**2, "<", f"so that {name} can stand for a multiple")
     if (span := declared(name)) != REALS:
         way, closed = (1, span.low_closed) if span.low == 0 else (-1, span.high_closed)
         context.require(way * meaning, "<=" if closed else "<", f"as {name} is declared")
 
 
-def _abbreviated(expr: Expr, names: Names) -> Expr:
-    """`expr` with each name in place of the one new term in its meaning."""
+def _abbreviations(names: Names) -> dict[Expr, Expr]:
+    """The one new term in each name's meaning, written through that name."""
     done: dict[Expr, Expr] = {}
     for name, meaning in names.items():
         terms, scale = sp.sift(
@@ -112,12 +118,12 @@ def _abbreviated(expr: Expr, names: Names) -> Expr:
         if len(terms) != 1:
             raise ValueError(f"{name} must stand for a multiple of one sum; received {meaning}")
         done[terms[0]] = name / sp.Mul(*scale)
-    return sp.S(expr.xreplace(done))
+    return done
 
 
 def describe(fact: Fact, names: Names) -> tuple[str, tuple[str, ...]]:
     """A fact's statement and the lines that qualify it, as text with $LaTeX$."""
-    lhs, rhs = (latex(_abbreviated(side, names)) for side in (fact.lhs, fact.rhs))
+    lhs, rhs = (latex(side.xreplace(_abbreviations(names))) for side in (fact.lhs, fact.rhs))
     depends = dependence(sp.Tuple(fact.lhs, fact.rhs))
     scope = [
         text for kind, text in ((TIME, "$t$"), (POSTERIOR, r"unit $\vartheta$")) if kind in depends
@@ -127,6 +133,8 @@ def describe(fact: Fact, names: Names) -> tuple[str, tuple[str, ...]]:
         at_once = f", for all {' and all '.join(scope)} at once" if scope else ""
         lines.append(f"with probability at least $1 - {latex(fact.failure)}${at_once}")
     lines += _listed("where", [f"{latex(x)} = {latex(meaning)}" for x, meaning in names.items()])
+    if fact.every_direction:
+        lines.append(r"if the hypotheses hold for every $\theta$")
     lines += _listed("assuming", [*map(latex, sorted(fact.assuming, key=sp.default_sort_key))])
     groups = itertools.groupby(fact.ranges, lambda pair: (pair[1], bool(pair[0].is_integer)))
     parts = [
@@ -144,8 +152,8 @@ def _listed(word: str, formulas: list[str]) -> list[str]:
 
 def confirm(fact: Fact | None, lemma: Fact, key: str) -> None:
     """Raise unless a step's fact implies the lemma that other chapters cite under its name."""
-    if lemma.steps != {key}:
-        raise ValueError(f"{key} cannot give the lemma {' '.join(lemma.steps)}")
+    if lemma.steps != {key} or not any(lemma is stated for stated in vars(lemmas).values()):
+        raise ValueError(f"{key} cannot give any but its own lemma, as stated")
     if fact is None:
         raise ValueError(f"{key} has several entries, so it cannot give a lemma")
     own = replace(fact, steps=lemma.steps)

@@ -147,11 +147,15 @@ def latex(expr: Expr) -> str:
     return str(_Printer().doprint(expr))
 
 
-def require_distinct(expressions: Iterable[Expr]) -> None:
+def require_distinct(expressions: list[Expr]) -> None:
     """Raise if a badge would show two symbols alike, be they free, bound or abbreviations."""
     symbols = set().union(*(e.atoms(sp.Symbol, sp.NumberSymbol) for e in expressions))
     if len(set(map(symbol_latex, symbols))) < len(symbols):
         raise ValueError(f"two different symbols share a name among {sorted(map(str, symbols))}")
+    indices = {x for e in expressions for total in e.atoms(sp.Sum) for x in total.variables}
+    for index in indices | {x for x in symbols if symbol_latex(x) == "i"}:
+        if alike := [x for x in symbols if symbol_latex(x).endswith(f"_{symbol_latex(index)}")]:
+            raise ValueError(f"{alike[0]} would seem to depend on {index}; rename one of them")
 
 
 @functools.cache

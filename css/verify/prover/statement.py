@@ -97,8 +97,11 @@ class Statement:
 
     def symbols(self) -> set[Expr]:
         """The symbols that need a range or a value, even those that cancel out of both sides."""
-        named = (e for pair in (*self.pairs(), *self.meanings.items()) for e in pair)
+        named = [e for pair in (*self.pairs(), *self.meanings.items()) for e in pair]
         require_distinct([*named, *(self.domain or {})])
+        sums = (total for e in named for total in e.atoms(sp.Sum))
+        if indices := {x for total in sums for x in total.variables} & set(self.meanings):
+            raise ValueError(f"where= gives a value to {indices.pop()}, the index of a sum")
         needed = {x for pair in self.pairs() for e in pair for x in e.free_symbols}
         for name, meaning in reversed(self.meanings.items()):
             needed = needed - {name} | meaning.free_symbols
