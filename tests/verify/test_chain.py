@@ -483,3 +483,20 @@ def test_an_instance_of_a_lemma_does_not_give_it():
     weaker = lemmas.TANGENT.at({x: 0})
     with pytest.raises(ValueError, match="cannot give"):
         Claim("exp-tangent").at_most("bound", 1, 1, wrong=0, gives=weaker)
+
+
+def test_a_sum_of_chances_is_subtracted_whole(claim):
+    other = lemmas.THEOREM_3.at({weight: a, L: beta})
+    claim.derive("s", lemmas.THEOREM_3.lhs + other.lhs, POSITIVE, using=[lemmas.THEOREM_3, other])
+    assert r"$1 - \left(e^{- \beta} + e^{- L}\right)$" in claim.verdicts["s"].conditions[0]
+
+
+def test_a_constant_is_not_tuned_to_the_time_by_its_range():
+    with pytest.raises(ValueError, match="may not use t"):
+        derived(lemmas.THEOREM_3.at({weight: a}), {t: "[1, oo)", a: "[1/t, 2/t]"})
+
+
+def test_a_range_of_one_point_is_validated():
+    negative = sp.Symbol("x", negative=True)
+    with pytest.raises(ValueError, match="empty"):
+        derived(lemmas.TANGENT, {negative: "[1, 1]"})

@@ -36,7 +36,7 @@ class Context:
 
     def __init__(self, ranges: Ranges) -> None:
         self.records: list[Record] = []
-        self.points = {x: span.low for x, span in ranges if span == UNIT}
+        self.points = {x: span.low for x, span in ranges if isinstance(x, Norm) and span == UNIT}
         self._stand_ins: dict[Any, Expr] = {}
         self._ranges: dict[Expr, Range] = {}
         for x, span in ranges:

@@ -215,6 +215,8 @@ class Derivation:
             depends = dependence(sp.Tuple(x, span.low, span.high))
             if x in self._stated and (POSTERIOR in depends or {INDEX, TIME} <= depends):
                 raise ValueError(f"the range of {x} may not use the posterior, or later rows")
+            if TIME in depends - dependence(x) and any(f.failure != 0 for f in self._admitted):
+                raise ValueError(f"{x} is fixed before the first row, so its range may not use t")
         for epochs in (h for h in assuming if isinstance(h, EveryEpoch)):
             for fact in (f for f in self._admitted if f.failure != 0 and epochs not in f.assuming):
                 if any(e.has(*epochs.args) for e in fact.expressions()):

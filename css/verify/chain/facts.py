@@ -22,7 +22,15 @@ from css.verify.chain.notation import (
     vartheta_0,
 )
 from css.verify.prover import guarded
-from css.verify.prover.domain import Domain, Expr, Range, exact, parse_box, symbol_latex
+from css.verify.prover.domain import (
+    Domain,
+    Expr,
+    Range,
+    bound_symbols,
+    exact,
+    parse_box,
+    symbol_latex,
+)
 from css.verify.prover.statement import validated
 
 Ranges = tuple[tuple[Expr, Range], ...]
@@ -117,9 +125,7 @@ def has_notation(expr: Expr) -> bool:
 
 
 def _bound_symbols(expr: Expr) -> set[Expr]:
-    variables = {x for e in expr.atoms(sp.Derivative, sp.Sum, sp.Integral) for x in e.variables}
-    quantified = {e.args[0] for e in expr.atoms(EveryEpoch, ForEveryReal)}
-    return variables | quantified | {e.args[1] for e in expr.atoms(sp.Limit)}
+    return bound_symbols(expr) | {e.args[0] for e in expr.atoms(EveryEpoch, ForEveryReal)}
 
 
 def _require_same_role(symbol: Expr, value: Expr) -> None:

@@ -4,13 +4,12 @@ Each operator is linear as soon as it is built: it splits sums, and whatever doe
 moves outside. For the conditional mean, that is the principle of conditioning.
 """
 
-import re
 from itertools import cycle
 from typing import Any, ClassVar
 
 import sympy as sp
 
-from css.verify.prover.domain import Expr, symbol_latex
+from css.verify.prover.domain import Expr, subscripts, symbol_latex
 
 #: What a quantity can depend on: the row's index, the row's own value, the rows up to time t, the
 #: direction θ of a bet, and the posterior's centre.
@@ -41,17 +40,16 @@ _DEPENDS = {
 }
 
 
-def _by_subscript(name: str) -> set[str]:
-    """Any other symbol is fixed before the first row, unless its subscript is i or t."""
-    if re.search(r"_t(?![a-z])", name):
-        return {TIME}
-    return {INDEX, ROW} if re.search(r"_i(?![a-z])", name) else set()
+def _by_subscript(symbol: Expr) -> set[str]:
+    """Any other symbol is fixed before the first row, unless its subscript has i or t."""
+    meanings = {"i": {INDEX, ROW}, "t": {TIME}}
+    return set().union(*(meanings.get(letter, ()) for letter in subscripts(symbol)))
 
 
 def dependence(expr: Expr) -> set[str]:
     """What an expression depends on. It is predictable if that is at most `INDEX`."""
     if expr.is_Symbol:
-        return set(_DEPENDS.get(symbol_latex(expr)) or _by_subscript(symbol_latex(expr)))
+        return set(_DEPENDS.get(symbol_latex(expr)) or _by_subscript(expr))
     inner = set().union(*map(dependence, expr.args))
     return inner - expr.removes | expr.adds if isinstance(expr, Operator) else inner
 

@@ -130,8 +130,11 @@ def describe(fact: Fact, names: Names) -> tuple[str, tuple[str, ...]]:
     ]
     lines = []
     if fact.failure != 0:
+        chance = (
+            rf"\left({latex(fact.failure)}\right)" if fact.failure.is_Add else latex(fact.failure)
+        )
         at_once = f", for all {' and all '.join(scope)} at once" if scope else ""
-        lines.append(f"with probability at least $1 - {latex(fact.failure)}${at_once}")
+        lines.append(f"with probability at least $1 - {chance}${at_once}")
     lines += _listed("where", [f"{latex(x)} = {latex(meaning)}" for x, meaning in names.items()])
     if fact.every_direction:
         lines.append(r"if the hypotheses hold for every $\theta$")

@@ -5,7 +5,7 @@ from typing import Any
 import sympy as sp
 
 from css.verify.errors import Undecided
-from css.verify.prover.domain import Box, Domain, Expr, Range, exact, parse_box
+from css.verify.prover.domain import Box, Domain, Expr, Range, exact, parse_box, require_plain
 from css.verify.prover.engine import SIDE_DERIVATIVES, Prover
 from css.verify.prover.guard import guarded
 from css.verify.prover.limits import one_sided_limit
@@ -93,6 +93,7 @@ def conditions(shown: Expr, value: Any, domain: Domain | None) -> tuple[str, ...
 
 def _parameters(domain: Domain | None, x: Expr, expr: Expr, *ends: Expr) -> Box:
     """The box of every symbol but `x`, on which the `ends` that `x` reaches must be defined."""
+    require_plain(x)
     symbols = {s for e in (expr, *ends) for s in e.free_symbols} - {x}
     box = parse_box(domain, symbols)
     if x in dict(box.ranges) or any(end.has(x) for end in ends):

@@ -152,10 +152,34 @@ def require_distinct(expressions: list[Expr]) -> None:
     symbols = set().union(*(e.atoms(sp.Symbol, sp.NumberSymbol) for e in expressions))
     if len(set(map(symbol_latex, symbols))) < len(symbols):
         raise ValueError(f"two different symbols share a name among {sorted(map(str, symbols))}")
-    indices = {x for e in expressions for total in e.atoms(sp.Sum) for x in total.variables}
-    for index in indices | {x for x in symbols if symbol_latex(x) == "i"}:
-        if alike := [x for x in symbols if symbol_latex(x).endswith(f"_{symbol_latex(index)}")]:
+    bound = set().union(*map(bound_symbols, expressions))
+    for index in bound:
+        require_plain(index)
+    for index in bound | {x for x in symbols if symbol_latex(x) == "i"}:
+        if alike := [x for x in symbols if symbol_latex(index) in subscripts(x)]:
             raise ValueError(f"{alike[0]} would seem to depend on {index}; rename one of them")
+
+
+def require_plain(symbol: Expr) -> None:
+    """Raise unless it is a symbol of which sympy believes nothing that a range cannot check."""
+    if not symbol.is_Symbol:
+        raise ValueError(f"a variable must be a symbol; received {symbol}")
+    kinds = [kind for kind in ASSUMED_RANGES if symbol.assumptions0.get(kind)][:1]
+    known = dict.fromkeys(kinds + ["integer"] * bool(symbol.is_integer), True)
+    if symbol.assumptions0 != sp.Symbol("x", **known).assumptions0:
+        raise ValueError(f"{symbol} may assume only real, integer and a sign")
+
+
+def bound_symbols(expr: Expr) -> set[Expr]:
+    """The variables of the derivatives, sums, integrals and limits in an expression."""
+    variables = {x for e in expr.atoms(sp.Derivative, sp.Sum, sp.Integral) for x in e.variables}
+    return variables | {e.args[1] for e in expr.atoms(sp.Limit)}
+
+
+def subscripts(symbol: Expr) -> set[str]:
+    """The letters in a symbol's subscript, unless they spell a word."""
+    words = re.findall(r"\\?[A-Za-z]+", symbol_latex(symbol).partition("_")[2])
+    return {part for word in words for part in (word if len(word) <= 2 else [word])}
 
 
 @functools.cache

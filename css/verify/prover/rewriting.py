@@ -110,11 +110,14 @@ def _sum(expr: Expr, box: Box, prover: Prover, meanings: Meanings) -> Expr:
     low, high = (defined(end, box, prover, meanings) for end in ends)
     if not ((high - low).is_Integer and high - low >= 0) or low.has(index):
         raise Undecided(f"{expr} has no fixed number of terms; check its terms instead")
-    if any(index in meanings[x].free_symbols for x in _used(expr.function, meanings) - {index}):
+    term = sp.Sum(expr.function, *inner) if inner else expr.function
+    parts = [term, *(meanings[x] for x in _used(term, meanings))]
+    if low.free_symbols and any(part.has(sp.Derivative) for part in parts):
+        raise Undecided(f"the index of {expr} would be differentiated along with its start")
+    if any(index in meanings[x].free_symbols for x in _used(term, meanings) - {index}):
         raise Undecided(f"{index} is both the index of {expr} and a symbol outside it")
     if not _may_be(index, low, high, box, prover):
         raise Undecided(f"the index of {expr} may leave the set that it is declared to lie in")
-    term = sp.Sum(expr.function, *inner) if inner else expr.function
     indices = (low + k for k in range(high - low + 1))
     return sp.Add(*(defined(term, box, prover, {**meanings, index: k}) for k in indices))
 

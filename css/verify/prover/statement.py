@@ -17,6 +17,7 @@ from css.verify.prover.domain import (
     latex,
     parse_box,
     require_distinct,
+    require_plain,
 )
 from css.verify.prover.engine import SIDE_DERIVATIVES, Prover
 from css.verify.prover.guard import guarded
@@ -180,10 +181,7 @@ def _require_assumptions(symbol: Expr, value: Expr, plain: dict[Expr, Expr], box
     """Sympy has already simplified under the symbol's assumptions, so they must be true."""
     kinds = {"positive": PLUS, "negative": MINUS, "nonnegative": NOT_MINUS, "nonpositive": NOT_PLUS}
     kind = next((k for k in ASSUMED_RANGES if symbol.assumptions0.get(k)), None)
-    known = {kind: True} if kind else {}
-    known |= {"integer": True} if symbol.is_integer else {}
-    if symbol.assumptions0 != sp.Symbol("x", **known).assumptions0:
-        raise ValueError(f"{symbol} may assume only real, integer and a sign")
+    require_plain(symbol)
     if kind in kinds and not Prover().shows(
         sp.S(value.xreplace(plain)), box.rename(plain), kinds[kind], SIDE_DERIVATIVES
     ):
