@@ -12,7 +12,7 @@ import numpy as np
 import ville
 
 import css
-from css._arrays import Floats, Ints
+from css.numerics.arrays import Floats, Ints
 
 DIM = 20
 ALPHA = 0.05

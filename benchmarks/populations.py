@@ -21,7 +21,7 @@ from sklearn.datasets import load_digits, load_sample_images
 from statsmodels.datasets import anes96, star98
 
 import css
-from css._arrays import Floats
+from css.numerics.arrays import Floats
 
 SPENDING = ["outpdol", "drugdol", "suppdol", "mentdol", "inpdol"]
 POOL = 20_000

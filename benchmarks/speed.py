@@ -19,9 +19,9 @@ import ville
 
 import css
 from css import coverage, paper
-from css._arrays import Floats
 from css.coverage import streams
 from css.coverage.methods import METHODS
+from css.numerics.arrays import Floats
 
 Row = list[str]
 Work = Callable[[], object]

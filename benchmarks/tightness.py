@@ -19,8 +19,8 @@ import css
 from benchmarks import populations
 from benchmarks.populations import Population
 from css import paper
-from css._arrays import Floats, Ints
 from css.coverage import streams
+from css.numerics.arrays import Floats, Ints
 
 TIMES: Ints = np.rint(np.logspace(2, 6, 17)).astype(np.int64)
 #: Above this many columns a stream stops at 10⁵ rows, to keep the run short.

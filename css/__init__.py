@@ -1,38 +1,28 @@
 """Confidence spheres: regions that hold the mean of a stream of vectors at all times at once."""
 
 from importlib import import_module
-from types import ModuleType
+from types import ModuleType as _Module
 
-from css.assumptions import AssumptionError, Assumptions
-from css.bounded import Bounded
-from css.heavy_tailed import HeavyTailed
-from css.intervals import ColumnPath, Intervals
-from css.per_column import PerColumn
-from css.regions import Ellipsoid, Path, Sphere
-from css.sequence import ConfidenceSequence
-from css.sub_gaussian import SubGaussian
-from css.summary import Summary
-from css.two_arms import TwoArms
+from css.assumptions import AssumptionError as AssumptionError
+from css.assumptions import Assumptions as Assumptions
+from css.data.summary import Summary as Summary
+from css.monitors.bounded import Bounded as Bounded
+from css.monitors.heavy_tailed import HeavyTailed as HeavyTailed
+from css.monitors.per_column import PerColumn as PerColumn
+from css.monitors.sequence import ConfidenceSequence as ConfidenceSequence
+from css.monitors.sub_gaussian import SubGaussian as SubGaussian
+from css.monitors.two_arms import TwoArms as TwoArms
+from css.regions import ColumnPath as ColumnPath
+from css.regions import Ellipsoid as Ellipsoid
+from css.regions import Intervals as Intervals
+from css.regions import Path as Path
+from css.regions import Sphere as Sphere
 
-__all__ = [
-    "AssumptionError",
-    "Assumptions",
-    "Bounded",
-    "ColumnPath",
-    "ConfidenceSequence",
-    "Ellipsoid",
-    "HeavyTailed",
-    "Intervals",
-    "Path",
-    "PerColumn",
-    "Sphere",
-    "SubGaussian",
-    "Summary",
-    "TwoArms",
-]
+# A line above is all that registers a monitor: saving and the coverage matrix read this list.
+__all__ = [name for name in dir() if name[0].isupper()]
 
 
-def __getattr__(name: str) -> ModuleType:
+def __getattr__(name: str) -> _Module:
     """Load a subpackage when it is first named, so that `import css` stays quick."""
     if name not in ("coverage", "paper", "plots", "verify"):
         raise AttributeError(f"module 'css' has no attribute {name!r}")

@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from css._arrays import Floats
+from css.numerics.arrays import Floats
 
 
 class AssumptionError(ValueError):

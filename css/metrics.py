@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from css._arrays import Floats, frozen, norms
+from css.numerics.arrays import Floats, frozen, norms
 
 # A d × d matrix of this size takes 512 MB.
 _DIAGONAL_DIM_LIMIT = 8192
@@ -35,7 +35,11 @@ class Metric:
                 f"the shape of {dim:,} columns is diagonal, and is written out as a matrix only up "
                 f"to {_DIAGONAL_DIM_LIMIT:,}. `in` and `interval` work without it"
             )
-        return np.diag(self.dual(np.ones(dim)) ** 2)
+        return np.diag(self.column_extents(dim) ** 2)
+
+    def column_extents(self, dim: int) -> Floats:
+        """Return how far the unit ball extends along each column."""
+        return self.dual(np.ones(dim))
 
     def norm(self, vectors: Floats) -> Floats:
         """Return the length of each vector along the last axis."""
@@ -88,6 +92,10 @@ class MatrixMetric(Metric):
     def dual(self, direction: Floats) -> Floats:
         """Return the direction in those coordinates."""
         return direction @ self._factor
+
+    def column_extents(self, dim: int) -> Floats:
+        """Return the roots of the matrix's diagonal."""
+        return norms(self.dual(np.eye(dim)))
 
     def matrix(self, dim: int) -> Floats:
         """Return the matrix that was given."""

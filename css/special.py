@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from css._arrays import Floats
+from css.numerics.arrays import Floats
 
 _PERRON_DEPTH = 80
 _PSI_SERIES_BELOW = 0.01

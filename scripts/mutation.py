@@ -37,35 +37,37 @@ TARGET = 0.95
 DEADLOCK_SECONDS = 300
 MEMORY_LIMIT = 4 * 2**30
 PYTEST = ["--assert=plain", "--tb=no", "--capture=no", "-qq", "-p", "no:cacheprovider"]
-RECOMMENDED = (
-    "bounded _bounded_mixture _mixture _rounding _moments _support sub_gaussian _pair_alarm "
-    "_alarm heavy_tailed _heavy_sums _warm_up per_column two_arms"
-)
-# A file that uses Polars at import cannot be listed: its threads would not survive a fork.
-RECOMMENDED_TESTS = (
-    "bounded bounded_mixture sub_gaussian heavy_tailed alarm per_column two_arms p_values "
-    "summary properties"
-)
-KERNEL_TESTS = "arrays metrics regions"
-PROTOCOL = "sequence summary regions intervals assumptions _checks"
-PROTOCOL_TESTS = "sequence summary regions intervals assumptions checks per_column"
-#: Each group's source files, and the tests that must catch their faults.
+#: Each group's source files, and the tests that must catch their faults. A test file that uses
+#: Polars at import cannot be listed: its threads would not survive a fork.
 GROUPS = {
     "paper": (
         ["css/paper/*.py", "css/special.py"],
         ["tests/paper/test_*.py", "tests/test_special.py"],
     ),
     "recommended": (
-        [f"css/{name}.py" for name in RECOMMENDED.split()],
-        [f"tests/test_{name}.py" for name in RECOMMENDED_TESTS.split()],
+        [
+            "css/bounds/*.py",
+            "css/monitors/*.py",
+            "css/data/summary.py",
+            "css/data/support.py",
+            "css/numerics/moments.py",
+            "css/numerics/rounding.py",
+            "css/numerics/states.py",
+        ],
+        ["tests/bounds/test_*.py", "tests/monitors/test_*.py", "tests/data/test_summary.py"],
     ),
     "kernels": (
-        ["css/_arrays.py", "css/metrics.py"],
-        [f"tests/test_{name}.py" for name in KERNEL_TESTS.split()],
+        ["css/numerics/arrays.py", "css/numerics/checks.py", "css/metrics.py"],
+        ["tests/numerics/test_*.py", "tests/test_metrics.py", "tests/regions/test_regions.py"],
     ),
-    "protocol": (
-        [f"css/{name}.py" for name in PROTOCOL.split()],
-        [f"tests/test_{name}.py" for name in PROTOCOL_TESTS.split()],
+    "regions": (
+        [
+            "css/regions/balls.py",
+            "css/regions/intervals.py",
+            "css/regions/paths.py",
+            "css/assumptions.py",
+        ],
+        ["tests/regions/test_*.py", "tests/test_assumptions.py", "tests/test_plots.py"],
     ),
     "prover": (["css/verify/prover/*.py"], ["tests/verify/prover/test_*.py"]),
 }

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import stats
 
-from css._arrays import Floats
 from css.coverage.matrix import Cell
 from css.coverage.report import FALSE_ALARM, Report, most_misses, quantile, quantile_rank
+from css.numerics.arrays import Floats
 
 #: A band is made for runs of this many paths, or more.
 TEST_PATHS = 1000
@@ -79,19 +79,14 @@ def faults(report: Report, expected: Band | None) -> list[str]:
     ]
     if expected is None:
         return [*found, "no band is recorded"]
-    return found + [
-        f"{name} {value:.4g} is outside [{low:g}, {high:g}]"
-        for name, value, low, high in (
-            ("slack", report.slack, expected.slack_low, expected.slack_high),
-            (
-                "final ratio",
-                quantile(report.final_ratios, _QUARTILE),
-                expected.final_low,
-                expected.final_high,
-            ),
-        )
-        if not low <= value <= high
-    ]
+    final = quantile(report.final_ratios, _QUARTILE)
+    for name, value, low, high in (
+        ("slack", report.slack, expected.slack_low, expected.slack_high),
+        ("final ratio", final, expected.final_low, expected.final_high),
+    ):
+        if not low <= value <= high:
+            found.append(f"{name} {value:.4g} is outside [{low:g}, {high:g}]")
+    return found
 
 
 def load(file: Path = BANDS_FILE) -> dict[Cell, Band]:

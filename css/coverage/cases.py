@@ -6,10 +6,10 @@ from functools import cache
 
 import numpy as np
 
-from css._arrays import Floats
 from css.coverage import streams
 from css.coverage.methods import Method
 from css.coverage.streams import Stream
+from css.numerics.arrays import Floats
 
 _CONTAMINATION = 0.02
 

@@ -9,11 +9,11 @@ import numpy as np
 from css.coverage import streams
 from css.coverage.matrix import HORIZON, sparse_times
 from css.coverage.methods import METHODS, Method
-from css.coverage.peeking import NormalRegion, PlugInNormalRegion
 from css.coverage.report import FALSE_ALARM, Report, most_misses
 from css.coverage.simulation import simulate
 from css.coverage.streams import Stream
-from css.sequence import ConfidenceSequence
+from css.monitors.sequence import ConfidenceSequence
+from css.paper.peeking import NormalRegion, PlugInNormalRegion
 
 # Long enough for the widest sphere to shrink below the bias.
 _LONG_HORIZON = 100_000
@@ -52,17 +52,8 @@ def is_caught(report: Report) -> bool:
 def peeking(alpha: float) -> list[Control]:
     """Return the fixed-time normal regions, looked at after every row."""
     regions = NormalRegion(np.eye(2), alpha=alpha), PlugInNormalRegion(alpha=alpha)
-    return [
-        Control(
-            f"{type(region).__name__} under peeking",
-            region,
-            streams.Gaussian(2),
-            HORIZON,
-            300,
-            True,
-        )
-        for region in regions
-    ]
+    names = {f"{type(region).__name__} under peeking": region for region in regions}
+    return [Control(name, x, streams.Gaussian(2), HORIZON, 300, True) for name, x in names.items()]
 
 
 def broken_assumptions(methods: Iterable[str], alpha: float) -> list[Control]:

@@ -2,21 +2,21 @@
 
 import html
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from joblib import delayed
 
-from css._arrays import Ints
-from css._checks import count
-from css.coverage._workers import gathered
 from css.coverage.cases import CASES
 from css.coverage.methods import METHODS
 from css.coverage.report import Report
 from css.coverage.simulation import simulate
 from css.coverage.streams import Stream
-from css.sequence import ConfidenceSequence
+from css.coverage.workers import gathered
+from css.monitors.sequence import ConfidenceSequence
+from css.numerics.arrays import Ints
+from css.numerics.checks import count
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -94,20 +94,8 @@ def _promises_something(cell: Cell) -> bool:
     return not np.isposinf(sequence.region(state)[1]).all()
 
 
-class Matrix(Mapping[Cell, Report]):
+class Matrix(dict[Cell, Report]):
     """The report of each cell. In a notebook it shows one table a method, folded."""
-
-    def __init__(self, reports: Mapping[Cell, Report]) -> None:
-        self._reports = dict(reports)
-
-    def __getitem__(self, cell: Cell) -> Report:
-        return self._reports[cell]
-
-    def __iter__(self) -> Iterator[Cell]:
-        return iter(self._reports)
-
-    def __len__(self) -> int:
-        return len(self._reports)
 
     def __repr__(self) -> str:
         def line(row: tuple[str, ...]) -> str:
@@ -180,4 +168,4 @@ def run(
     """Simulate the `chosen` cells. The other arguments are those of `simulate`."""
     chosen = list(chosen)
     tasks = [delayed(Cell.run)(cell, paths=paths, seed=seed) for cell in chosen]
-    return Matrix(dict(zip(chosen, gathered(tasks, "cell", n_jobs, progress), strict=True)))
+    return Matrix(zip(chosen, gathered(tasks, "cell", n_jobs, progress), strict=True))

@@ -1,16 +1,18 @@
 """Every sequence in the library, and how to build it from the facts of a stream."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from inspect import isabstract, isclass, signature
 from typing import Any, TypeAlias
 
 import numpy as np
 
+import css
 from css import Bounded, HeavyTailed, PerColumn, SubGaussian, paper
-from css._arrays import Floats
 from css.assumptions import Assumptions, Psi
 from css.coverage.streams import Stream
-from css.sequence import ConfidenceSequence
+from css.monitors.sequence import ConfidenceSequence
+from css.numerics.arrays import Floats
 
 Arguments: TypeAlias = dict[str, Any]
 
@@ -99,86 +101,71 @@ def _gamma(stream: Stream) -> Arguments:
     return {name: getattr(psi, name, None) for name in ("c", "sigma")}
 
 
-def _bound(stream: Stream) -> Arguments:
-    return {"bound": stream.norm}
-
-
-def _box(stream: Stream) -> Arguments:
-    return {"lower": stream.lower, "upper": stream.upper}
-
-
-def _sigma(stream: Stream) -> Arguments:
-    return {"sigma": stream.sigma}
-
-
-def _proxy(stream: Stream) -> Arguments:
-    return {"proxy": _definite(stream.proxy)}
-
-
-def _moment(stream: Stream) -> Arguments:
-    return {"moment": stream.moment(2)}
-
-
 def _fourth_moment(stream: Stream) -> Arguments:
-    return {"moment": stream.moment(4), "p": 4}
+    return {"moment": stream.moment(4), "p": 4, "trace": stream.total_variance}
 
 
-def _spread(stream: Stream) -> Arguments:
-    return {"total_variance": stream.total_variance, "deviation": stream.deviation}
+def _from_facts(*names: str) -> Callable[[Stream], Arguments]:
+    """Return the rule that gives each of these arguments the stream's fact of that name."""
+    return lambda s: {
+        name: _FACTS[name](s) if name in _FACTS else getattr(s, name) for name in names
+    }
 
 
-def _robust(arguments: Callable[[Stream], Arguments]) -> Callable[[Stream], Arguments]:
-    return lambda stream: arguments(stream) | {"contamination": stream.contamination}
+# The arguments that are not named as a stream's attribute is.
+_FACTS: dict[str, Callable[[Stream], Any]] = {
+    "bound": lambda s: s.norm,
+    "moment": lambda s: s.moment(2),
+    "moment_matrix": lambda s: _definite(s.moment_matrix),
+    "proxy": lambda s: _definite(s.proxy),
+    "second_moment": lambda s: s.moment(2),
+    "variance": lambda s: s.total_variance,
+}
+_BOX, _SPREAD = _from_facts("lower", "upper"), _from_facts("total_variance", "deviation")
+_ROBUST = _from_facts("contamination")
 
-
-_METHODS = (
-    # Recommended
-    Method(Bounded, _box, "box", costly=True),
-    Method(Bounded, lambda s: {"norm": s.norm}, "ball", costly=True),
-    Method(SubGaussian, _sigma, "sigma"),
-    Method(SubGaussian, _proxy, "proxy"),
-    Method(HeavyTailed, _robust(lambda s: {"total_variance": s.total_variance}), "variance"),
-    Method(HeavyTailed, _robust(lambda s: {"second_moment": s.moment(2)}), "moment"),
-    Method(PerColumn, _box, "box", costly=True),
+# The classes that need more than `_plain` gives: several variants, a search, or sparse looks.
+_SPECIAL = (
+    Method(Bounded, _BOX, "box", costly=True),
+    Method(Bounded, _from_facts("norm"), "ball", costly=True),
+    Method(SubGaussian, _from_facts("sigma"), "sigma"),
+    Method(SubGaussian, _from_facts("proxy"), "proxy"),
+    Method(HeavyTailed, _from_facts("total_variance", "contamination"), "variance"),
+    Method(HeavyTailed, _from_facts("second_moment", "contamination"), "moment"),
+    Method(PerColumn, _BOX, "box", costly=True),
     Method(PerColumn, lambda s: {"sigma": s.column_sigma}, "sigma", costly=True),
-    Method(PerColumn, _robust(lambda s: {"variance": s.column_variance}), "variance", costly=True),
-    # Bounded rows
-    Method(paper.EmpiricalBernstein, _bound),
-    Method(paper.SimpleEmpiricalBernstein, _bound),
-    Method(paper.StitchedEmpiricalBernstein, _bound),
-    Method(paper.FixedTimeEmpiricalBernstein, _bound, fixed_time=True),
-    Method(paper.MartinezTaboadaRamdas, _bound),
-    Method(paper.OracleBernstein, _spread),
-    Method(paper.OracleBernstein, _spread, "fixed time", fixed_time=True),
-    # Light tails
+    Method(
+        PerColumn, lambda s: {"variance": s.column_variance} | _ROBUST(s), "variance", costly=True
+    ),
+    Method(paper.OracleBernstein, _SPREAD),
+    Method(paper.OracleBernstein, _SPREAD, "fixed time", fixed_time=True),
     Method(paper.SubPsi, _gaussian_psi, "Gaussian"),
     Method(paper.SubPsi, lambda s: {"psi": _psi(paper.GammaPsi, s)}, "gamma"),
     Method(paper.SubPsi, lambda s: {"psi": _psi(paper.PoissonPsi, s)}, "Poisson"),
     Method(paper.SubPsi, lambda s: {"psi": _psi(paper.ExponentialPsi, s, 1.5)}, "exponential"),
     Method(paper.StitchedSubGamma, _gamma),
-    Method(paper.WeightedSubGaussian, _sigma),
-    Method(paper.SubGaussianEllipsoid, _proxy),
-    Method(paper.StitchedSubGaussian, _sigma),
-    Method(paper.TunedStitchedSubGaussian, _sigma),
-    Method(paper.TimeVaryingMean, _sigma),
-    Method(paper.ManoleRamdas, _sigma),
-    Method(paper.FixedTimeSubGaussian, _sigma, fixed_time=True),
-    Method(paper.RigolletHutter, _sigma, fixed_time=True),
-    # Heavy tails
-    Method(paper.SemiEmpirical, _moment),
-    Method(paper.SemiEmpirical, lambda s: _fourth_moment(s) | {"trace": s.total_variance}, "p = 4"),
-    Method(paper.SymmetricSemiEmpirical, _moment),
-    Method(paper.ScalarSemiEmpirical, _moment),
-    Method(paper.FixedTimeScalarSemiEmpirical, _moment, fixed_time=True),
-    Method(paper.CatoniGiulini, _moment),
-    Method(paper.CatoniGiuliniEllipsoid, lambda s: {"moment_matrix": _definite(s.moment_matrix)}),
-    Method(paper.FixedTimeCatoniGiulini, _moment, fixed_time=True),
-    Method(paper.MedianOfMeans, lambda s: {"total_variance": s.total_variance}, costly=True),
-    # Contamination
-    Method(paper.RobustEmpiricalBernstein, _robust(_bound)),
-    Method(paper.RobustCatoni, _robust(_moment), costly=True),
-    Method(paper.WangRamdas, _robust(lambda s: {"variance": s.total_variance}), costly=True),
+    Method(paper.SemiEmpirical, _from_facts("moment")),
+    Method(paper.SemiEmpirical, _fourth_moment, "p = 4"),
+    Method(paper.MedianOfMeans, _from_facts("total_variance"), costly=True),
+    Method(paper.RobustCatoni, _from_facts("moment", "contamination"), costly=True),
+    Method(paper.WangRamdas, _from_facts("variance", "contamination"), costly=True),
 )
 
+
+def _plain(kind: type[ConfidenceSequence[Any]]) -> Method:
+    """Return the method that reads the constructor's required arguments from the stream."""
+    needed = [name for name, x in signature(kind).parameters.items() if x.default is x.empty]
+    facts = [name for name in needed if name != "n"]
+    return Method(kind, _from_facts(*facts), fixed_time="n" in needed)
+
+
+def _exported() -> Iterator[Method]:
+    """Yield the methods of every sequence that `css` or `css.paper` exports, module by module."""
+    values = [getattr(package, name) for package in (css, paper) for name in package.__all__]
+    for kind in sorted(filter(isclass, values), key=lambda kind: kind.__module__):
+        if issubclass(kind, ConfidenceSequence) and not isabstract(kind):
+            yield from [method for method in _SPECIAL if method.kind is kind] or [_plain(kind)]
+
+
 #: The methods by name.
-METHODS = {method.name: method for method in _METHODS}
+METHODS = {method.name: method for method in _exported()}

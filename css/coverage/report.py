@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 from scipy import special
 
-from css._arrays import Bools, Floats, Ints
-from css._checks import number
+from css.numerics.arrays import Bools, Floats, Ints
+from css.numerics.checks import number
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -1,18 +1,22 @@
 """Runs a sequence along many paths of a stream."""
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any, NamedTuple, TypeAlias, cast
 
 import numpy as np
 from joblib import delayed
 from numpy.typing import ArrayLike
 
-from css._arrays import Bools, Floats, Ints
-from css._checks import count
-from css.coverage._workers import gathered
 from css.coverage.report import Report
+from css.coverage.streams.arms import Arms
 from css.coverage.streams.base import Stream, laid_out
-from css.sequence import ConfidenceSequence, at_look, look_schedule, pieces
+from css.coverage.workers import gathered
+from css.monitors.sequence import ConfidenceSequence
+from css.monitors.two_arms import TwoArms
+from css.numerics.arrays import Bools, Floats, Ints
+from css.numerics.checks import count
+from css.numerics.states import arrays, at_look, look_schedule, pieces
 
 # Paths run in batches and rows in blocks. Their sizes depend on neither the workers nor the
 # sequence, so one seed gives every sequence the same rows on any machine.
@@ -23,14 +27,27 @@ _BLOCK_SIZE = 2**16
 _STATES_SIZE = 2**20
 _CHECKPOINTS = 100
 
+# The rows before a run, its rows, its looks, how many of those are judged, and the targets there.
+_Run: TypeAlias = tuple[int, Floats, Ints, int, Floats]
+
 
 class _Plan(NamedTuple):
+    #: With `Arms`, the sequence that each arm follows.
     sequence: ConfidenceSequence[Any]
     stream: Stream
     order: list[int] | slice
     times: Ints
     checkpoints: Ints
     radii: bool
+
+
+class _Judged(NamedTuple):
+    """Some looks at every path. `radii` gives those at a few places among them."""
+
+    t: Ints
+    ratios: Floats
+    rung: Bools
+    radii: Callable[[Ints], Floats]
 
 
 class _Batch(NamedTuple):
@@ -42,7 +59,7 @@ class _Batch(NamedTuple):
 
 
 def simulate(
-    sequence: ConfidenceSequence[Any],
+    sequence: ConfidenceSequence[Any] | TwoArms,
     stream: Stream,
     *,
     horizon: int,
@@ -60,9 +77,10 @@ def simulate(
 
     Parameters
     ----------
-    sequence : ConfidenceSequence
+    sequence : ConfidenceSequence or TwoArms
     stream : Stream
         If its columns and the sequence's bounds both have names, they are matched by name.
+        `TwoArms` takes `streams.Arms`; any other stream feeds both arms, in turn.
     horizon : int
         The number of rows in a path.
     paths : int
@@ -92,16 +110,24 @@ def simulate(
     >>> report.misses, report.scaled(0.05).miss_rate > 0.5
     (0, True)
     """
-    if not isinstance(sequence, ConfidenceSequence):
-        raise ValueError(f"sequence must be a ConfidenceSequence object, got {sequence!r}")
+    if not isinstance(sequence, ConfidenceSequence | TwoArms):
+        raise ValueError(
+            f"sequence must be a ConfidenceSequence object or TwoArms, got {sequence!r}"
+        )
     if not isinstance(stream, Stream):
         raise ValueError(f"stream must be a Stream (Resampled wraps data), got {type(stream)}")
-    sequence.check_dim(stream.dim)
+    if isinstance(sequence, TwoArms):
+        each, stream = sequence.arm, stream if isinstance(stream, Arms) else Arms(stream, stream)
+    elif isinstance(stream, Arms):
+        raise ValueError(f"{stream!r} needs css.TwoArms, got {type(sequence).__name__}")
+    else:
+        each = sequence
+    each.check_dim(stream.dim)
     if sequence.dim not in (None, stream.dim):
         raise ValueError(f"the sequence has {sequence.dim} columns, but the stream {stream.dim}")
     horizon, paths, seed = count("horizon", horizon), count("paths", paths), count("seed", seed, 0)
     looks = _looks(times, horizon, sequence.assumptions.fixed_time)
-    plan = _Plan(sequence, stream, _order(sequence, stream), looks, _checkpoints(looks), radii)
+    plan = _Plan(each, stream, _order(sequence, stream), looks, _checkpoints(looks), radii)
 
     width = min(_BATCH_PATHS, max(1, _STEP_SIZE // stream.dim))
     sizes = [min(width, paths - first) for first in range(0, paths, width)]
@@ -123,9 +149,9 @@ def simulate(
     )
 
 
-def _order(sequence: ConfidenceSequence[Any], stream: Stream) -> list[int] | slice:
+def _order(sequence: ConfidenceSequence[Any] | TwoArms, stream: Stream) -> list[int] | slice:
     """Return the index that puts the stream's columns in the order of the sequence's bounds."""
-    order = sequence._declared.match(stream.columns)[0] if stream.columns else []
+    order = sequence.declared.match(stream.columns)[0] if stream.columns else []
     return slice(None) if order == sorted(order) else order  # a slice copies nothing
 
 
@@ -157,10 +183,9 @@ def _run_batch(plan: _Plan, horizon: int, paths: int, seed: np.random.SeedSequen
     running, radii = np.full((2, len(checkpoints), paths), np.nan)
     worst, first_miss = np.zeros(paths), np.full(paths, np.inf)
     alarmed = np.zeros(paths, dtype=bool)
-    for t, states, target in _states(plan, horizon, paths, np.random.default_rng(seed)):
+    judge = _two_arms if isinstance(plan.stream, Arms) else _one_stream
+    for t, ratios, rung, radii_at in judge(plan, _runs(plan, horizon, paths, seed)):
         shape = (len(t), paths)
-        with np.errstate(divide="ignore", invalid="ignore"):
-            ratios = sequence.error_ratio(states, target)
         if np.shape(ratios) != shape:
             raise ValueError(
                 f"{type(sequence).__name__} must give a region for each look and path, shape "
@@ -168,7 +193,7 @@ def _run_batch(plan: _Plan, horizon: int, paths: int, seed: np.random.SeedSequen
             )
         # A NaN or a negative radius must never pass for coverage, even if the ratio is −0.
         ratios = np.where(np.isnan(ratios) | np.signbit(ratios), np.inf, ratios)
-        silent = np.broadcast_to(sequence.contradicted(states), shape) | alarmed
+        silent = np.broadcast_to(rung, shape) | alarmed
         if silent.any():
             silent = np.logical_or.accumulate(silent, axis=0)
             ratios, alarmed = np.where(silent, 0.0, ratios), silent[-1]
@@ -178,8 +203,7 @@ def _run_batch(plan: _Plan, horizon: int, paths: int, seed: np.random.SeedSequen
             places = np.searchsorted(t, checkpoints[low:high])
             running[low:high] = np.maximum(worst, np.maximum.accumulate(ratios, axis=0)[places])
             if plan.radii:
-                _, radius = sequence.region(type(states)(*[field[places] for field in states]))
-                radii[low:high] = np.where(silent[places], np.nan, radius)
+                radii[low:high] = np.where(silent[places], np.nan, radii_at(places))
 
         largest = ratios.max(axis=0)
         new = (largest > 1) & (worst <= 1)
@@ -188,13 +212,64 @@ def _run_batch(plan: _Plan, horizon: int, paths: int, seed: np.random.SeedSequen
     return _Batch(running, radii, ratios[-1], first_miss, alarmed)
 
 
-def _states(
-    plan: _Plan, horizon: int, paths: int, rng: np.random.Generator
-) -> Iterator[tuple[Ints, Any, Floats]]:
-    """Yield successive groups of looks: their times, the states then, and the targets."""
-    sequence, stream, times = plan.sequence, plan.stream, plan.times
-    state = sequence.start(stream.dim)
-    group = max(1, _STATES_SIZE // (paths * sum(np.size(field) for field in state)))
+def _one_stream(plan: _Plan, runs: Iterator[_Run]) -> Iterator[_Judged]:
+    sequence = plan.sequence
+    state = sequence.start(plan.stream.dim)
+
+    def radii(states: Any, places: Ints) -> Floats:
+        return sequence.region(at_look(states, places))[1]
+
+    for first, rows, looks, wanted, means in runs:
+        states = sequence.advance(state, rows, looks)
+        state, states = at_look(states, -1), at_look(states, slice(wanted))
+        if wanted:
+            with np.errstate(divide="ignore", invalid="ignore"):
+                ratios = sequence.error_ratio(states, means)
+            rung = sequence.contradicted(states)
+            yield _Judged(first + looks[:wanted], ratios, rung, partial(radii, states))
+
+
+def _two_arms(plan: _Plan, runs: Iterator[_Run]) -> Iterator[_Judged]:
+    """Advance each arm by its own rows. At a look with no new ones, it keeps its last region."""
+    arm, stream = plan.sequence, cast(Arms, plan.stream)
+    held = [arm.start(stream.dim)] * 2
+    empty = [np.array(False), *arm.edges_without_rows(stream.dim)]
+    latest = [empty, empty]
+    for first, rows, looks, wanted, means in runs:
+        treated, sides = stream.treated(first, len(rows)), []
+        for side, own in enumerate((~treated, treated)):
+            counts = np.cumsum(own)[looks - 1]
+            stops, new = np.unique(counts[counts > 0]), latest[side]
+            if len(stops):
+                states = arm.advance(held[side], rows[own], stops)
+                held[side], new = (
+                    at_look(states, -1),
+                    [arm.contradicted(states), *arm.edges(states)],
+                )
+            found = [np.empty((1 + len(stops), rows.shape[1], *x.shape), x.dtype) for x in empty]
+            for x, before, after in zip(found, latest[side], new, strict=True):
+                x[0], x[1:] = before, after
+            latest[side], at = (
+                [x[-1] for x in found],
+                np.searchsorted(stops, counts[:wanted], "right"),
+            )
+            rung, *edges = (x[at] for x in found)
+            sides.append((rung, arm.path_of(counts[:wanted], edges, None)))
+        if wanted:
+            (control_rung, control), (rung, treatment) = sides
+            path = treatment.minus(control, "")
+            with np.errstate(divide="ignore", invalid="ignore"):
+                ratios = path.error_ratios(means)
+            yield _Judged(
+                first + looks[:wanted], ratios, control_rung | rung, path.radii.__getitem__
+            )
+
+
+def _runs(plan: _Plan, horizon: int, paths: int, seed: np.random.SeedSequence) -> Iterator[_Run]:
+    """Yield the stream in runs that are short enough for their states to fit in memory."""
+    stream, times, rng = plan.stream, plan.times, np.random.default_rng(seed)
+    size = sum(map(np.size, arrays(plan.sequence.start(stream.dim))))
+    group = max(1, _STATES_SIZE // (paths * size))
     n = min(horizon, max(1, _BLOCK_SIZE // (paths * stream.dim)))
     blocks = stream.blocks(rng, n, paths)
     for first in range(0, times[-1], n):
@@ -212,9 +287,5 @@ def _states(
         if np.isnan(rows.min()):
             raise ValueError(f"{stream!r} gave a row with a NaN")
         for span, looks, wanted in pieces(times, first, len(rows), group):
-            states = sequence.advance(state, rows[span], looks)
-            state = at_look(states, -1)
-            if wanted:
-                seen = span.start + looks[:wanted]
-                means = target if np.ndim(target) == 1 else target[seen - 1]
-                yield first + seen, at_look(states, slice(wanted)), means
+            means = target if np.ndim(target) == 1 else target[span.start + looks[:wanted] - 1]
+            yield first + span.start, rows[span], looks, wanted, means

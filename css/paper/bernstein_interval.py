@@ -2,7 +2,7 @@
 
 import math
 
-from css._checks import count, number
+from css.numerics.checks import count, number
 from css.paper.empirical_bernstein import EmpiricalBernstein, cached_mean_length
 from css.paper.schedules import FixedTime
 
@@ -44,7 +44,7 @@ class FixedTimeEmpiricalBernstein(EmpiricalBernstein):
         dim: int | None = None,
     ) -> None:
         super().__init__(bound, kappa=kappa, lambdas=FixedTime(n), alpha=alpha, dim=dim)
-        self._fix_time(n)
+        self.fix_time(n)
 
 
 def zeta(alpha: float = 0.05) -> float:

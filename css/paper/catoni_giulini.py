@@ -5,11 +5,11 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from css._arrays import Floats
-from css._checks import number
 from css.assumptions import Assumptions
-from css.paper._moments import HeavyTailedMean, moment_assumptions
+from css.numerics.arrays import Floats
+from css.numerics.checks import number
 from css.paper.schedules import FixedTime, Lambdas
+from css.paper.weighted import HeavyTailedMean
 
 
 class CatoniGiulini(HeavyTailedMean):
@@ -53,8 +53,7 @@ class CatoniGiulini(HeavyTailedMean):
         alpha: float = 0.05,
         dim: int | None = None,
     ) -> None:
-        super().__init__(lambdas=lambdas, alpha=alpha, dim=dim)
-        self.assumptions, self.second_moment = moment_assumptions(moment, p)
+        super().__init__(moment, p=p, lambdas=lambdas, alpha=alpha, dim=dim)
         self.beta = number("beta", beta, 0.01)
 
     def cost(self, dim: int) -> float:
@@ -67,7 +66,7 @@ class CatoniGiulini(HeavyTailedMean):
 
     def constant(self, dim: int) -> float:
         """Return β/2 + log(1/α)."""
-        return self.beta / 2 + self._log_level
+        return self.beta / 2 + self.log_level
 
     def weighted_rows(self, lam: Floats, rows: Floats) -> Floats:
         """Return λ·th(X), which is λX projected onto the unit ball."""
@@ -114,9 +113,10 @@ class FixedTimeCatoniGiulini(CatoniGiulini):
         alpha: float = 0.05,
         dim: int | None = None,
     ) -> None:
-        lambdas = FixedTime(n) if lam is None else number("lam", lam)
+        self.lam = None if lam is None else number("lam", lam)
+        lambdas = self.lam or FixedTime(n)
         super().__init__(moment, beta=beta, lambdas=lambdas, alpha=alpha, dim=dim)
-        self._fix_time(n)
+        self.fix_time(n)
 
     def cost(self, dim: int) -> float:
         """Return the coefficient of λ in the radius."""
@@ -155,6 +155,6 @@ class CatoniGiuliniEllipsoid(CatoniGiulini):
         dim: int | None = None,
     ) -> None:
         super().__init__(1.0, beta=beta, lambdas=lambdas, alpha=alpha, dim=dim)
-        matrix = self._measure_by("moment_matrix", moment_matrix)
+        matrix = self.measure_by("moment_matrix", moment_matrix)
         self.assumptions = Assumptions(moment_matrix=matrix)
         self.second_moment = len(matrix)

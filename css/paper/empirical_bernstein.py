@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from css._arrays import (
+from css.data.support import Ball
+from css.numerics.arrays import (
     Floats,
     Ints,
     at_looks,
@@ -17,12 +18,9 @@ from css._arrays import (
     sums_before,
     weighted_sums_at,
 )
-from css._checks import number, scale
-from css._inputs import Layout
-from css._support import check_norms
-from css.assumptions import Assumptions
-from css.paper._weighted import WeightedSequence
+from css.numerics.checks import number, scale
 from css.paper.schedules import Lambdas
+from css.paper.weighted import WeightedSequence
 from css.special import mean_length, psi_e
 
 WEIGHT_CAP = 0.5
@@ -64,22 +62,21 @@ class BernsteinSequence(WeightedSequence[BernsteinState]):
     ) -> None:
         super().__init__(lambdas=lambdas, alpha=alpha, dim=dim)
         self.bound = scale("bound", bound)
-        self.assumptions = Assumptions(norm=self.bound)
+        self.declared_support = ball = Ball(self.bound)
+        self.assumptions = ball.assumptions
 
     @abstractmethod
     def radius(self, state: BernsteinState, dim: int) -> Floats:
         """Return the radius about the weighted mean."""
 
-    def check_rows(self, rows: Floats, first: int, layout: Layout) -> None:
-        """Raise if a row's norm exceeds the bound."""
-        check_norms(rows, first, layout, self.bound)
-
     def tuned_weights(self, size: Floats, dim: int, variance: Floats | None) -> Floats:
-        """Return Appendix F.1's weight 2B√(cL/(σ̂²·size)), c = 2 + 8/(3L), capped at ½."""
+        """Return √(gain/(σ̂²·size)), capped at ½."""
         assert variance is not None
-        gain = (2 * self.bound) ** 2 * (2 * self._log_level + 8 / 3)
-        capped: Floats = np.minimum(WEIGHT_CAP, np.sqrt(gain / size / variance))
-        return capped
+        return np.minimum(WEIGHT_CAP, np.sqrt(self.weight_gain() / size / variance))
+
+    def weight_gain(self) -> float:
+        """Return Appendix F.1's gain 4B²cL, with c = 2 + 8/(3L)."""
+        return (2 * self.bound) ** 2 * (2 * self.log_level + 8 / 3)
 
     def prior_spread(self) -> float:
         """Return the made-up first Z², which keeps the variance estimate above zero."""
@@ -159,7 +156,7 @@ class EmpiricalBernstein(BernsteinSequence):
         """Return the right side of the paper's equation 5."""
         kappa = self.kappa or math.sqrt(dim)
         length = cached_mean_length(dim, kappa)
-        constant = 4 * self.bound * kappa * length + 2 * self.bound * self._log_level
+        constant = 4 * self.bound * kappa * length + 2 * self.bound * self.log_level
         return (state.penalty / (2 * self.bound) + constant) / (length * state.weight)
 
 
@@ -173,7 +170,7 @@ class SimpleEmpiricalBernstein(BernsteinSequence):
 
     def radius(self, state: BernsteinState, dim: int) -> Floats:
         """Return the corollary's right side."""
-        constant = 4 * self.bound + 2 * self.bound * self._log_level
+        constant = 4 * self.bound + 2 * self.bound * self.log_level
         return (
             math.sqrt(dim) * (state.penalty / (2 * self.bound) + constant) / (2 / 3 * state.weight)
         )

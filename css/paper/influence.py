@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from css._arrays import Floats
+from css.numerics.arrays import Floats
 
 # Beyond this many standard deviations a normal tail is below 10⁻¹⁸.
 _TAIL = 9.0
@@ -83,14 +83,13 @@ class Influence(ABC):
         x = low + (high - low) * nodes[:, None]
         with np.errstate(over="ignore"):
             chance = ndtr((m - x) / s) - ndtr(-(m + x) / s)
-        values: Floats = self._rise(low) + (high - low) * (weights @ (self._rise_slope(x) * chance))
-        return values
+        return self._rise(low) + (high - low) * (weights @ (self._rise_slope(x) * chance))
 
     def _smoothed_slope(self, s: Floats) -> Floats:
-        reach = np.minimum(_TAIL, self.knee / s)
+        end = np.minimum(_TAIL, self.knee / s)
         nodes, weights = _unit_quadrature()
-        z = reach * nodes[:, None]
-        values: Floats = 2 * reach * (weights @ (self._rise_slope(s * z) * _density(z)))
+        z = end * nodes[:, None]
+        values: Floats = 2 * end * (weights @ (self._rise_slope(s * z) * _density(z)))
         return values
 
 
@@ -166,8 +165,7 @@ class LogInfluence(Influence):
     cap = math.log(2)
 
     def _rise(self, x: Floats) -> Floats:
-        values: Floats = -np.log1p(x * (x / 2 - 1))
-        return values
+        return -np.log1p(x * (x / 2 - 1))
 
     def _rise_slope(self, x: Floats) -> Floats:
         return (1 - x) / (1 - x + x * x / 2)
@@ -181,8 +179,7 @@ def _deviation(deviation: ArrayLike) -> Floats:
 
 
 def _density(z: Floats) -> Floats:
-    values: Floats = np.exp(z * z * -0.5) / math.sqrt(2 * math.pi)
-    return values
+    return np.exp(z * z * -0.5) / math.sqrt(2 * math.pi)
 
 
 @cache

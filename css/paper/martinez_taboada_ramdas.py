@@ -2,10 +2,8 @@
 
 import math
 
-import numpy as np
-
-from css._arrays import Floats
-from css.paper.empirical_bernstein import WEIGHT_CAP, BernsteinSequence, BernsteinState
+from css.numerics.arrays import Floats
+from css.paper.empirical_bernstein import BernsteinSequence, BernsteinState
 
 
 class MartinezTaboadaRamdas(BernsteinSequence):
@@ -40,28 +38,22 @@ class MartinezTaboadaRamdas(BernsteinSequence):
 
     Examples
     --------
+    >>> import numpy as np
     >>> rows = np.tile([[0.6, 0.0], [0.0, 0.8]], (500, 1))
     >>> sphere = MartinezTaboadaRamdas(bound=1.0).update(rows).sphere()
     >>> [0.3, 0.4] in sphere, 0 in sphere
     (True, False)
     """
 
-    @property
-    def _two_sided_level(self) -> float:
-        return self._log_level + math.log(2)
-
     def prior_spread(self) -> float:
         """Return B²/4."""
         return self.bound**2 / 4
 
-    def tuned_weights(self, size: Floats, dim: int, variance: Floats | None) -> Floats:
-        """Return √(32B²·log(2/α)/(σ̂²·size)), capped at ½."""
-        assert variance is not None
-        gain = 32 * self.bound**2 * self._two_sided_level
-        capped: Floats = np.minimum(WEIGHT_CAP, np.sqrt(gain / size / variance))
-        return capped
+    def weight_gain(self) -> float:
+        """Return 32B²·log(2/α)."""
+        return 32 * self.bound**2 * (self.log_level + math.log(2))
 
     def radius(self, state: BernsteinState, dim: int) -> Floats:
         """Return the radius, which does not depend on `dim`."""
         scale = 4 * self.bound
-        return (state.penalty / scale + scale * self._two_sided_level) / state.weight
+        return (state.penalty / scale + scale * (self.log_level + math.log(2))) / state.weight

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from css._arrays import Floats, Ints, cumulate, look_times
-from css._checks import scale
 from css.assumptions import Assumptions
-from css.paper._sequence import PaperSequence, may_overflow
+from css.numerics.arrays import Floats, Ints, cumulate, look_times
+from css.numerics.checks import scale
+from css.paper.sequence import PaperSequence, may_overflow
 
 
 class BlockState(NamedTuple):
@@ -52,7 +52,7 @@ class MedianOfMeans(PaperSequence[BlockState]):
         self.total_variance = scale("total_variance", total_variance)
         self.assumptions = Assumptions(iid=True, total_variance=self.total_variance)
         # The median of 2q + 1 blocks has a finite moment of order 2q.
-        self._order = 14 + math.ceil(self._log_level / 4)
+        self._order = 14 + math.ceil(self.log_level / 4)
         self.blocks = 2 * self._order + 1
 
     def start(self, dim: int) -> BlockState:
@@ -78,7 +78,7 @@ class MedianOfMeans(PaperSequence[BlockState]):
         t, q = state.t, self._order
         means = state.sums / np.maximum(self._sizes(t), 1)[..., None]
         center = np.sort(means, axis=-2)[..., q, :]
-        log_level = np.log(t + t**2) + self._log_level
+        log_level = np.log(t + t**2) + self.log_level
         usual = 16 * (8 * log_level + 1) / t
         proved = 4 * np.exp((math.log(q + 1) + log_level) / q) / (t // self.blocks)
         return center, np.sqrt(self.total_variance * np.maximum(usual, proved))

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from css._arrays import Floats
-from css._checks import number
 from css.assumptions import Assumptions
-from css.paper._average import AverageSequence
+from css.numerics.arrays import Floats
+from css.numerics.checks import number
+from css.paper.sequence import AverageSequence
 
 
 class OracleBernstein(AverageSequence):
@@ -53,11 +53,11 @@ class OracleBernstein(AverageSequence):
             iid=True, deviation=self.deviation, total_variance=self.total_variance
         )
         if n is not None:
-            self._fix_time(n)
+            self.fix_time(n)
 
     def radius(self, t: Floats, dim: int) -> Floats:
         """Return the bound at time `t` where it is within its range, and infinity elsewhere."""
         union_cost = 0.0 if self.assumptions.fixed_time else np.log(2 * t**2)
         sigma = math.sqrt(self.total_variance)
-        relative = np.sqrt(8 * (union_cost + self._log_level + 1 / 4) / t)
+        relative = np.sqrt(8 * (union_cost + self.log_level + 1 / 4) / t)
         return np.where(relative <= sigma / self.deviation, sigma * relative, np.inf)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from css._arrays import Floats
-from css._checks import number, scale
+from css.numerics.arrays import Floats
+from css.numerics.checks import number, scale
 
 # The range of λ is open, so a weight that would reach its end stops at this share of it.
 _NEARLY = 0.99
@@ -43,14 +43,10 @@ class GaussianPsi(PsiFamily):
     """
 
     sigma: float = 1.0
+    lambda_max = math.inf
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "sigma", scale("sigma", self.sigma))
-
-    @property
-    def lambda_max(self) -> float:
-        """Infinity."""
-        return math.inf
 
     def __call__(self, lam: Floats, /) -> Floats:
         """Return σ²λ²/2."""
@@ -96,8 +92,7 @@ class ExponentialPsi(_TailedPsi):
 
     def weight(self, cost: Floats) -> Floats:
         """Return the Gaussian weight, capped at 0.99/c."""
-        capped: Floats = np.minimum(GaussianPsi(self.sigma).weight(cost), _NEARLY / self.c)
-        return capped
+        return np.minimum(GaussianPsi(self.sigma).weight(cost), _NEARLY / self.c)
 
 
 @dataclass(frozen=True)
@@ -117,8 +112,7 @@ class GammaPsi(_TailedPsi):
     def weight(self, cost: Floats) -> Floats:
         """Return the best weight s/(1 + cs), where s is the Gaussian one, capped at 0.99/c."""
         best = 1 / (1 / GaussianPsi(self.sigma).weight(cost) + self.c)
-        capped: Floats = np.minimum(best, _NEARLY / self.c)
-        return capped
+        return np.minimum(best, _NEARLY / self.c)
 
 
 @dataclass(frozen=True)
@@ -133,10 +127,7 @@ class PoissonPsi(_TailedPsi):
     array([0.7183])
     """
 
-    @property
-    def lambda_max(self) -> float:
-        """Infinity."""
-        return math.inf
+    lambda_max = math.inf
 
     def __call__(self, lam: Floats, /) -> Floats:
         """Return σ²(exp(cλ) − 1 − cλ)/c²."""

@@ -5,9 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from css._arrays import Floats, Ints, polar
-from css._checks import number
-from css._inputs import Layout
+from css.numerics.arrays import Floats, Ints, polar
+from css.numerics.checks import number
 from css.paper.empirical_bernstein import BernsteinSequence, BernsteinState
 from css.paper.schedules import Lambdas
 
@@ -58,18 +57,15 @@ class RobustEmpiricalBernstein(BernsteinSequence):
         super().__init__(bound, lambdas=lambdas, alpha=alpha, dim=dim)
         self.contamination = number("contamination", contamination, 0, 1, low_allowed=True)
         self.assumptions = replace(self.assumptions, contamination=self.contamination)
+        self.declared_support = None  # a row outside the ball is contamination
         self._toll = math.log1p(math.e**2 * self.contamination)
-
-    def check_rows(self, rows: Floats, first: int, layout: Layout) -> None:
-        """Accept every finite row: one outside the ball is contamination."""
 
     def tuned_weights(self, size: Floats, dim: int, variance: Floats | None) -> Floats:
         """Return the weight that minimises the radius with λ²/(2 − 2λ) for ψ_E, capped at 0.8."""
         assert variance is not None
-        cost = (2 + self._log_level) / size + self._toll
+        cost = (2 + self.log_level) / size + self._toll
         odds = 2 * self.bound * np.sqrt(2 * cost) / np.sqrt(variance)
-        capped: Floats = np.minimum(self.lambda_max, odds / (1 + odds))
-        return capped
+        return np.minimum(self.lambda_max, odds / (1 + odds))
 
     def advance(self, state: BernsteinState, rows: Floats, looks: Ints) -> BernsteinState:
         """Return the sums of the projected rows at each look."""
@@ -80,5 +76,5 @@ class RobustEmpiricalBernstein(BernsteinSequence):
     def radius(self, state: BernsteinState, dim: int) -> Floats:
         """Return the right side of the paper's equation 37."""
         diameter = 2 * self.bound
-        cost = state.t * self._toll + 2 + self._log_level
+        cost = state.t * self._toll + 2 + self.log_level
         return 1.5 * math.sqrt(dim) * (state.penalty / diameter + diameter * cost) / state.weight

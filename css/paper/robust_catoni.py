@@ -12,23 +12,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from css._arrays import (
+from css.data.rows import as_table
+from css.numerics.arrays import (
     Floats,
     Ints,
     at_looks,
-    cumulate,
+    outer_sums_at,
     polar,
     row_times,
     sums_at,
     weighted_sums_at,
 )
-from css._checks import number
-from css._inputs import as_table
-from css.paper._moments import moment_assumptions
-from css.paper._sequence import may_overflow
-from css.paper._weighted import WeightedSequence
+from css.numerics.checks import number
 from css.paper.influence import CubicInfluence, Influence
 from css.paper.schedules import Lambdas
+from css.paper.sequence import may_overflow
+from css.paper.weighted import WeightedSequence, moment_assumptions
 
 #: The largest d for which a d × d matrix is kept.
 MATRIX_LIMIT = 32
@@ -43,8 +42,8 @@ class CatoniState(NamedTuple):
     weight: Floats
     penalty: Floats
     linear_sum: Floats
-    bend: Floats
-    bend_matrix: Floats
+    gap: Floats
+    gap_matrix: Floats
 
 
 class RobustCatoni(WeightedSequence[CatoniState]):
@@ -106,9 +105,8 @@ class RobustCatoni(WeightedSequence[CatoniState]):
     def tuned_weights(self, size: Floats, dim: int, variance: Floats | None) -> Floats:
         """Return the constant weight that minimises the theorem's bound at `size` rows."""
         beta = math.sqrt(dim)
-        cost = (beta / 2 + self._log_level) / size + self._toll
-        best: Floats = np.sqrt(2 * cost / (beta + 1)) / self._scale
-        return best
+        cost = (beta / 2 + self.log_level) / size + self._toll
+        return np.sqrt(2 * cost / (beta + 1)) / self._scale
 
     def start(self, dim: int) -> CatoniState:
         """Return the empty sums."""
@@ -119,18 +117,18 @@ class RobustCatoni(WeightedSequence[CatoniState]):
     def advance(self, state: CatoniState, rows: Floats, looks: Ints) -> CatoniState:
         """Return the sums at each look."""
         t = row_times(state.t, rows)
-        lam, reach, deviation, directions = self._scaled(t, rows)
-        chord = self.influence.smoothed(reach, deviation)
-        tangent = reach * self.influence.smoothed_slope(deviation)
-        bend = np.abs(tangent - chord) / 2
-        kept = directions[..., : state.bend_matrix.shape[-1]]
+        lam, scaled_norm, deviation, directions = self._scaled(t, rows)
+        chord = self.influence.smoothed(scaled_norm, deviation)
+        tangent = scaled_norm * self.influence.smoothed_slope(deviation)
+        gap = np.abs(tangent - chord) / 2
+        kept = directions[..., : state.gap_matrix.shape[-1]]
         return CatoniState(
             at_looks(t, looks),
             sums_at(state.weight, lam, looks),
             sums_at(state.penalty, (lam * self._scale) ** 2, looks),
             weighted_sums_at(state.linear_sum, (tangent + chord) / 2, directions, looks),
-            sums_at(state.bend, bend, looks),
-            _outer_sums_at(state.bend_matrix, np.sqrt(bend)[..., None] * kept, looks),
+            sums_at(state.gap, gap, looks),
+            outer_sums_at(state.gap_matrix, np.sqrt(gap)[..., None] * kept, looks),
         )
 
     def formula(self, state: CatoniState) -> tuple[Floats, Floats]:
@@ -140,9 +138,9 @@ class RobustCatoni(WeightedSequence[CatoniState]):
 
     def theorem_bound(self) -> float:
         """Return r, the right side of Theorem 8, for the rows so far. It is below the radius."""
-        if self._state is None or np.isinf(self._state.penalty + self._state.weight):
+        if (state := self.state) is None or np.isinf(state.penalty + state.weight):
             return math.inf
-        return float(self._theorem_bound(self._state))
+        return float(self._theorem_bound(state))
 
     def xi(self, rows: object, directions: object) -> Floats:
         """Return equation 17's ξ_t(ϑ) for `rows` as a whole stream, at each of `directions`.
@@ -156,13 +154,15 @@ class RobustCatoni(WeightedSequence[CatoniState]):
         >>> monitor.xi([[3.0, 4.0]], [[1, 0], [0, -1]]).round(4)
         array([ 0.03, -0.04])
         """
-        table = as_table(rows, self._declared)
+        table = as_table(rows, self.declared)
         given = as_table(directions, table.layout)
         sums = np.zeros(given.length)
-        for first, block, _ in self._blocks(table, {}):
-            _, reach, deviation, units = self._scaled(row_times(np.array(first), block), block)
-            for start, some in given.blocks(max(1, self._block_rows(1) // len(block))):
-                means = reach * (polar(some)[1] @ units.T)
+        for first, block in self.checked_blocks(table):
+            _, scaled_norm, deviation, units = self._scaled(
+                row_times(np.array(first), block), block
+            )
+            for start, some in given.blocks(max(1, self.block_rows(1) // len(block))):
+                means = scaled_norm * (polar(some)[1] @ units.T)
                 sums[start : start + len(some)] += self.influence.smoothed(means, deviation).sum(1)
         return sums
 
@@ -172,35 +172,24 @@ class RobustCatoni(WeightedSequence[CatoniState]):
         lam = self.weights(t, dim)
         lengths, directions = polar(rows)
         with np.errstate(over="ignore"):
-            reach = np.minimum(lam * lengths, _SATURATED)
-        return lam, reach, reach / dim**0.25, directions
+            scaled_norm = np.minimum(lam * lengths, _SATURATED)
+        return lam, scaled_norm, scaled_norm / dim**0.25, directions
 
     def _theorem_bound(self, state: CatoniState) -> Floats:
         beta = math.sqrt(state.linear_sum.shape[-1])
-        cost = state.t * self._toll + beta / 2 + self._log_level
+        cost = state.t * self._toll + beta / 2 + self.log_level
         return ((beta + 1) / 2 * state.penalty + cost) / state.weight
 
 
 def _allowance(state: CatoniState) -> Floats:
     """Return D, a bound on Σe·|⟨ϑ, x⟩|/Λ over unit ϑ, by Cauchy-Schwarz if the matrix is kept."""
-    dim = state.bend_matrix.shape[-1]
+    dim = state.gap_matrix.shape[-1]
     if not dim:
-        return state.bend / state.weight
+        return state.gap / state.weight
     # No eigenvalue is further from their mean than √(d − 1) of their standard deviations. This
     # is exact when all but the top one are equal, and far cheaper than finding them.
-    average = state.bend / dim
-    centred = state.bend_matrix - average[..., None, None] * np.eye(dim)
+    average = state.gap / dim
+    centred = state.gap_matrix - average[..., None, None] * np.eye(dim)
     top = average + np.sqrt((dim - 1) / dim * np.einsum("...ij,...ij->...", centred, centred))
-    allowance: Floats = np.sqrt(state.bend * top) / state.weight
+    allowance: Floats = np.sqrt(state.gap * top) / state.weight
     return allowance
-
-
-def _outer_sums_at(start: Floats, vectors: Floats, looks: Ints) -> Floats:
-    """Return `start` plus the sum of vvᵀ over the first k `vectors`, for each k in `looks`."""
-    if len(looks) == len(vectors):
-        steps = vectors[..., :, None] * vectors[..., None, :]
-    else:
-        pieces = np.split(np.moveaxis(vectors, 0, -1), looks[:-1], axis=-1)
-        steps = np.stack([piece @ piece.swapaxes(-1, -2) for piece in pieces])
-    steps[0] += start
-    return cumulate(steps)

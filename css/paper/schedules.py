@@ -8,8 +8,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from css._arrays import Floats, frozen
-from css._checks import count, number
+from css.numerics.arrays import Floats, frozen
+from css.numerics.checks import count, number
 
 
 class Schedule(ABC):
@@ -63,20 +63,19 @@ class PerRow:
         limit_allowed: bool = False,
     ) -> None:
         self._name, self._limit, self._limit_allowed = name, limit, limit_allowed
-        self._values = values if callable(values) else frozen(self._checked(values))
-        if not callable(self._values) and self._values.ndim > 1:
-            raise ValueError(f"{name} must be a number or 1-D, got shape {self._values.shape}")
+        self.values = values if callable(values) else frozen(self._checked(values))
+        if not callable(self.values) and self.values.ndim > 1:
+            raise ValueError(f"{name} must be a number or 1-D, got shape {self.values.shape}")
 
     def __call__(self, t: Floats) -> Floats:
         """Return the values at the increasing times `t`, which count from 1."""
-        if callable(self._values):
-            return np.broadcast_to(self._checked(self._values(t.ravel())), t.size).reshape(t.shape)
-        if self._values.ndim == 0:
-            return np.full(t.shape, self._values)
-        if t.flat[-1] > len(self._values):
-            raise ValueError(f"{self._name} has {len(self._values)} values, too few for these rows")
-        values: Floats = self._values[t.astype(np.int64) - 1]
-        return values
+        if callable(self.values):
+            return np.broadcast_to(self._checked(self.values(t.ravel())), t.size).reshape(t.shape)
+        if self.values.ndim == 0:
+            return np.full(t.shape, self.values)
+        if t.flat[-1] > len(self.values):
+            raise ValueError(f"{self._name} has {len(self.values)} values, too few for these rows")
+        return self.values[t.astype(np.int64) - 1]
 
     def _checked(self, values: ArrayLike) -> Floats:
         array = np.asarray(values)

@@ -4,29 +4,14 @@ import math
 from abc import abstractmethod
 from dataclasses import replace
 
-from css._arrays import Floats, norms
-from css._checks import number
-from css.paper._moments import HeavyTailedMean, moment_assumptions
+from css.numerics.arrays import Floats, norms
+from css.numerics.checks import number
 from css.paper.schedules import Lambdas
+from css.paper.weighted import HeavyTailedMean
 
 
 class SemiEmpiricalMean(HeavyTailedMean):
     """A weighted mean whose penalty is λ²(slope·(‖X‖ + √w)² + offset), with w = v^(2/p)."""
-
-    symmetric = False
-
-    def __init__(
-        self,
-        moment: float,
-        *,
-        p: float = 2.0,
-        lambdas: Lambdas = None,
-        alpha: float = 0.05,
-        dim: int | None = None,
-    ) -> None:
-        super().__init__(lambdas=lambdas, alpha=alpha, dim=dim)
-        assumptions, self.second_moment = moment_assumptions(moment, p)
-        self.assumptions = replace(assumptions, symmetric=self.symmetric)
 
     @abstractmethod
     def coefficients(self, dim: int) -> tuple[float, float]:
@@ -44,7 +29,7 @@ class SemiEmpiricalMean(HeavyTailedMean):
 
     def constant(self, dim: int) -> float:
         """Return √d/2 + log(1/α)."""
-        return math.sqrt(dim) / 2 + self._log_level
+        return math.sqrt(dim) / 2 + self.log_level
 
 
 class SemiEmpirical(SemiEmpiricalMean):
@@ -87,15 +72,13 @@ class SemiEmpirical(SemiEmpiricalMean):
         dim: int | None = None,
     ) -> None:
         super().__init__(moment, p=p, lambdas=lambdas, alpha=alpha, dim=dim)
-        self.trace = self.second_moment
-        if trace is not None:
-            self.trace = number("trace", trace, 0, 1e150, low_allowed=True)
-            self.assumptions = replace(self.assumptions, total_variance=self.trace)
+        self.trace = None if trace is None else number("trace", trace, 0, 1e150, low_allowed=True)
+        self.assumptions = replace(self.assumptions, total_variance=self.trace)
 
     def coefficients(self, dim: int) -> tuple[float, float]:
         """Return (√d + 1)/6, and 2 Tr Σ times that."""
         slope = (math.sqrt(dim) + 1) / 6
-        return slope, slope * 2 * self.trace
+        return slope, slope * 2 * (self.second_moment if self.trace is None else self.trace)
 
 
 class SymmetricSemiEmpirical(SemiEmpiricalMean):
@@ -157,8 +140,8 @@ class FixedTimeScalarSemiEmpirical(SemiEmpiricalMean):
         self, moment: float, n: int, *, alpha: float = 0.05, dim: int | None = None
     ) -> None:
         super().__init__(moment, lambdas=1.0, alpha=alpha, dim=dim)
-        self._fix_time(n)
-        self._rate = math.sqrt((1 + 2 * self._log_level) / (3 * self.n))
+        self.fix_time(n)
+        self._rate = math.sqrt((1 + 2 * self.log_level) / (3 * int(n)))
 
     def coefficients(self, dim: int) -> tuple[float, float]:
         """Return the corollary's two terms, each as one row's share."""

@@ -9,15 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from css._arrays import Floats, Ints, at_looks, row_times, sums_at
-from css._checks import scale
-from css._inputs import Layout
-from css._support import check_norms
 from css.assumptions import Assumptions
-from css.paper._average import AverageSequence
-from css.paper._sequence import PaperSequence
+from css.data.support import Ball
+from css.numerics.arrays import Floats, Ints, at_looks, row_times, sums_at
+from css.numerics.checks import scale
 from css.paper.empirical_bernstein import cached_mean_length, prediction_errors
 from css.paper.psi import GammaPsi
+from css.paper.sequence import AverageSequence, PaperSequence
 from css.special import psi_e
 
 # The most that a weight tuned for the geometric middle of an epoch loses at either end.
@@ -79,11 +77,8 @@ class StitchedEmpiricalBernstein(PaperSequence[SpreadState]):
     def __init__(self, bound: float, *, alpha: float = 0.05, dim: int | None = None) -> None:
         super().__init__(alpha=alpha, dim=dim)
         self.bound = scale("bound", bound)
-        self.assumptions = Assumptions(norm=self.bound)
-
-    def check_rows(self, rows: Floats, first: int, layout: Layout) -> None:
-        """Raise if a row's norm exceeds the bound."""
-        check_norms(rows, first, layout, self.bound)
+        self.declared_support = ball = Ball(self.bound)
+        self.assumptions = ball.assumptions
 
     def start(self, dim: int) -> SpreadState:
         """Return the empty sums."""
@@ -133,6 +128,7 @@ class StitchedSubGamma(AverageSequence):
     ) -> None:
         super().__init__(alpha=alpha, dim=dim)
         self.psi = GammaPsi(c, sigma)
+        self.c, self.sigma = self.psi.c, self.psi.sigma
         self.assumptions = Assumptions(psi=self.psi)
 
     def radius(self, t: Floats, dim: int) -> Floats:
@@ -162,10 +158,12 @@ class StitchedSubGaussian(AverageSequence):
     1.204
     """
 
+    iid = False
+
     def __init__(self, sigma: float, *, alpha: float = 0.05, dim: int | None = None) -> None:
         super().__init__(alpha=alpha, dim=dim)
         self.sigma = scale("sigma", sigma)
-        self.assumptions = Assumptions(sigma=self.sigma)
+        self.assumptions = Assumptions(sigma=self.sigma, iid=self.iid)
 
     def radius(self, t: Floats, dim: int) -> Floats:
         """Return the right side of the paper's equation 23."""
@@ -191,7 +189,7 @@ class TunedStitchedSubGaussian(StitchedSubGaussian):
         return _EPOCH_LOSS * self.sigma * width / np.sqrt(t)
 
 
-class ManoleRamdas(AverageSequence):
+class ManoleRamdas(StitchedSubGaussian):
     """The bound 4σ√((log(ℓ(log₂ t)/α) + d log 5)/t) of Manole and Ramdas, as quoted in the paper.
 
     It takes the arguments of `StitchedSubGaussian`, and is stated for independent rows.
@@ -202,10 +200,7 @@ class ManoleRamdas(AverageSequence):
     1.645
     """
 
-    def __init__(self, sigma: float, *, alpha: float = 0.05, dim: int | None = None) -> None:
-        super().__init__(alpha=alpha, dim=dim)
-        self.sigma = scale("sigma", sigma)
-        self.assumptions = Assumptions(sigma=self.sigma, iid=True)
+    iid = True
 
     def radius(self, t: Floats, dim: int) -> Floats:
         """Return the right side of the paper's equation 24."""

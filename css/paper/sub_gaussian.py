@@ -5,12 +5,12 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from css._arrays import Floats
-from css._checks import scale
 from css.assumptions import Assumptions
-from css.paper._average import AverageSequence
-from css.paper._weighted import WeightedMean
+from css.numerics.arrays import Floats
+from css.numerics.checks import scale
 from css.paper.schedules import Lambdas
+from css.paper.sequence import AverageSequence
+from css.paper.weighted import WeightedMean
 
 
 class WeightedSubGaussian(WeightedMean):
@@ -65,10 +65,10 @@ class WeightedSubGaussian(WeightedMean):
 
     def constant(self, dim: int) -> float:
         """Return β/2 + L."""
-        return self._precision(dim) / 2 + self._log_level
+        return self._precision(dim) / 2 + self.log_level
 
     def _precision(self, dim: int) -> float:
-        return self.beta or math.sqrt(2 * dim * self._log_level)
+        return self.beta or math.sqrt(2 * dim * self.log_level)
 
     def _inflation(self, dim: int) -> float:
         return dim / self._precision(dim) + 1
@@ -107,7 +107,7 @@ class SubGaussianEllipsoid(WeightedSubGaussian):
         dim: int | None = None,
     ) -> None:
         super().__init__(1.0, beta=beta, lambdas=lambdas, alpha=alpha, dim=dim)
-        matrix = self._measure_by("proxy", proxy)
+        matrix = self.measure_by("proxy", proxy)
         self.assumptions = Assumptions(proxy=matrix)
         self.beta = self.beta or math.sqrt(len(matrix))
 
@@ -140,11 +140,11 @@ class FixedTimeSubGaussian(AverageSequence):
         super().__init__(alpha=alpha, dim=dim)
         self.sigma = scale("sigma", sigma)
         self.assumptions = Assumptions(sigma=self.sigma)
-        self._fix_time(n)
+        self.fix_time(n)
 
     def radius(self, t: Floats, dim: int) -> Floats:
         """Return the corollary's right side."""
-        return self.sigma * (math.sqrt(dim) + 1.5 * math.sqrt(self._log_level)) / np.sqrt(t)
+        return self.sigma * (math.sqrt(dim) + 1.5 * math.sqrt(self.log_level)) / np.sqrt(t)
 
 
 class RigolletHutter(FixedTimeSubGaussian):
@@ -160,4 +160,4 @@ class RigolletHutter(FixedTimeSubGaussian):
 
     def radius(self, t: Floats, dim: int) -> Floats:
         """Return the quoted right side."""
-        return self.sigma * (4 * math.sqrt(dim) + 2 * math.sqrt(self._log_level)) / np.sqrt(t)
+        return self.sigma * (4 * math.sqrt(dim) + 2 * math.sqrt(self.log_level)) / np.sqrt(t)

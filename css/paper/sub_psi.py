@@ -3,11 +3,11 @@
 import math
 from collections.abc import Callable
 
-from css._arrays import Floats
 from css.assumptions import Assumptions, Psi
-from css.paper._weighted import WeightedMean
+from css.numerics.arrays import Floats
 from css.paper.psi import FunctionPsi, PsiFamily
 from css.paper.schedules import Lambdas, Schedule
+from css.paper.weighted import WeightedMean
 
 
 class SubPsi(WeightedMean):
@@ -69,7 +69,7 @@ class SubPsi(WeightedMean):
     def tuned_weights(self, size: Floats, dim: int, variance: Floats | None) -> Floats:
         """Return the family's weight for the cost (2 + L)/size."""
         assert isinstance(self.psi, PsiFamily)
-        return self.psi.weight((2 + self._log_level) / size)
+        return self.psi.weight((2 + self.log_level) / size)
 
     def penalty(self, lam: Floats, rows: Floats) -> Floats:
         """Return (3√d/2)·ψ(λ)."""
@@ -77,4 +77,4 @@ class SubPsi(WeightedMean):
 
     def constant(self, dim: int) -> float:
         """Return (3√d/2)(2 + L)."""
-        return 1.5 * math.sqrt(dim) * (2 + self._log_level)
+        return 1.5 * math.sqrt(dim) * (2 + self.log_level)

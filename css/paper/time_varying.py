@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from css._arrays import Floats, Ints, at_looks, row_times, sums_at
-from css._checks import scale
 from css.assumptions import Assumptions
-from css.paper._sequence import PaperSequence, may_overflow
+from css.numerics.arrays import Floats, Ints, at_looks, row_times, sums_at
+from css.numerics.checks import scale
 from css.paper.schedules import PerRow
+from css.paper.sequence import PaperSequence, may_overflow
 
 
 class DriftState(NamedTuple):
@@ -59,11 +59,11 @@ class TimeVaryingMean(PaperSequence[DriftState]):
         dim: int | None = None,
     ) -> None:
         super().__init__(alpha=alpha, dim=dim)
-        self._sigmas = PerRow("sigma", sigma, 1e150)
-        first = scale("sigma", self._sigmas(np.ones(1))[0].item())
+        self.sigma = PerRow("sigma", sigma, 1e150)
+        first = scale("sigma", self.sigma(np.ones(1))[0].item())
         self.a = 1 / first if a is None else scale("a", a)
         if callable(sigma) or np.ndim(sigma):
-            self.assumptions = Assumptions(constant_mean=False, row_sigmas=self._sigmas)
+            self.assumptions = Assumptions(constant_mean=False, row_sigmas=self.sigma)
         else:
             self.assumptions = Assumptions(constant_mean=False, sigma=first)
 
@@ -78,13 +78,13 @@ class TimeVaryingMean(PaperSequence[DriftState]):
         return DriftState(
             at_looks(t, looks),
             sums_at(state.total, rows, looks),
-            sums_at(state.proxy_sum, self._sigmas(t) ** 2, looks),
+            sums_at(state.proxy_sum, self.sigma(t) ** 2, looks),
         )
 
     def formula(self, state: DriftState) -> tuple[Floats, Floats]:
         """Return the average and its radius."""
         # (1 + a²H)/a², in a form that cannot overflow where the radius does not.
         spread = np.sqrt(self.a**-2 + state.proxy_sum)
-        cost = 2 + np.log(spread) + math.log(self.a) + self._log_level
+        cost = 2 + np.log(spread) + math.log(self.a) + self.log_level
         radius = 3 * spread * np.sqrt(state.total.shape[-1] * cost / 2) / state.t
         return state.total / state.t[..., None], radius

@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from css._arrays import Bools, Floats, Ints, at_looks, cumulate, row_times, sums_at
-from css._checks import number
 from css.assumptions import Assumptions
-from css.paper._sequence import may_overflow
-from css.paper._weighted import WeightedSequence
+from css.numerics.arrays import Bools, Floats, Ints, at_looks, cumulate, row_times, sums_at
+from css.numerics.checks import number
 from css.paper.influence import LogInfluence
 from css.paper.schedules import Lambdas
+from css.paper.sequence import may_overflow
+from css.paper.weighted import WeightedSequence
 
 _INFLUENCE = LogInfluence()
 # The default λσ is at most this: the set is the whole line while λ²σ²/2 + 1.5ε stays above 1.
@@ -93,18 +93,16 @@ class WangRamdas(WeightedSequence[WangRamdasState]):
         )
         self._sigma = math.sqrt(self.variance)
         self._toll = self.contamination * _INFLUENCE.swing
-        self._two_sided_level = math.log(2) + self._log_level
+        self._two_sided_level = math.log(2) + self.log_level
 
     def tuned_weights(self, size: Floats, dim: int, variance: Floats | None) -> Floats:
         """Return the weight that minimises the threshold over Σλ to first order, at most 1/(2σ)."""
         best = np.sqrt(2 * (self._two_sided_level / size + self._toll))
-        capped: Floats = np.minimum(_SCALED_WEIGHT_CAP, best) / self._sigma
-        return capped
+        return np.minimum(_SCALED_WEIGHT_CAP, best) / self._sigma
 
     def penalty(self, lam: Floats) -> Floats:
         """Return each row's term in the threshold."""
-        terms: Floats = np.log1p((lam * self._sigma) ** 2 / 2 + self._toll)
-        return terms
+        return np.log1p((lam * self._sigma) ** 2 / 2 + self._toll)
 
     def start(self, dim: int) -> WangRamdasState:
         """Return the empty history."""

@@ -8,8 +8,8 @@ import mpmath
 import numpy as np
 import sympy as sp
 
-from css._checks import count, number
 from css.coverage.report import most_misses
+from css.numerics.checks import count, number
 from css.verify.errors import CheckFailed, Disproved
 from css.verify.prover.domain import Expr, exact
 

@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import optimize, sparse, spatial
 
-from css._arrays import Floats, frozen
-from css._checks import number
+from css.numerics.arrays import Floats, frozen
+from css.numerics.checks import number
 from css.verify.errors import CheckFailed, Undecided
 
 #: A worst mean is right to this relative accuracy, and a mean above 1 + TOLERANCE is a violation.

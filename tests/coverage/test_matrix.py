@@ -16,7 +16,7 @@ from css.coverage import bands, controls, matrix, simulate, streams
 from css.coverage.cases import CASES
 from css.coverage.matrix import Cell
 from css.coverage.methods import METHODS
-from css.sequence import at_look
+from css.numerics.states import at_look
 
 SEED = bands.RECORD_SEED + 1
 RECORDED = bands.load()

@@ -12,10 +12,10 @@ from css.coverage import (
     AverageSequence,
     NormalRegion,
     PlugInNormalRegion,
-    _workers,
     simulate,
     simulation,
     streams,
+    workers,
 )
 
 
@@ -148,7 +148,7 @@ def test_a_seed_gives_every_sequence_the_same_rows_and_every_path_its_own():
     assert run(NormalRegion(np.eye(2)), seed=2).slack != run(NormalRegion(np.eye(2))).slack
 
 
-def test_workers_do_not_change_the_result():
+def testworkers_do_not_change_the_result():
     arguments = paper.EmpiricalBernstein(1.0), streams.Steered(2)
     assert_same(run(*arguments, paths=800, n_jobs=2), run(*arguments, paths=800))
 
@@ -180,7 +180,7 @@ def test_memory_is_far_below_that_of_all_the_states(sequence, dim, horizon, path
 
 def test_the_bar_shows_only_on_a_long_run_that_wants_it(monkeypatch, capsys):
     run(NormalRegion(np.eye(2)))
-    monkeypatch.setattr(_workers, "_PROGRESS_AFTER_SECONDS", 0)
+    monkeypatch.setattr(workers, "_PROGRESS_AFTER_SECONDS", 0)
     run(NormalRegion(np.eye(2)), progress=False)
     assert capsys.readouterr().err == ""
     run(NormalRegion(np.eye(2)), paths=600)

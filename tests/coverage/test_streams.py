@@ -239,7 +239,7 @@ def test_a_drifting_mean_takes_the_support_with_it():
         (lambda: streams.Discrete(DATA, [0.5, 0.5]), "4 positive numbers"),
         (lambda: streams.Resampled([[1, np.nan]]), "row 0, column 1 is NaN"),
         (lambda: streams.Resampled(np.empty((0, 2))), "at least one row"),
-        (lambda: streams.Sorted(DATA, "a"), "by must be one of"),
+        (lambda: streams.Sorted(DATA, "a"), "column must be one of"),
         (lambda: streams.Huber(COIN, 0.1, [1, 2]), "outlier must be"),
         (lambda: streams.Drifting(COIN, np.sin).sample(5, 1), r"shape \(5, 4\)"),
     ],

@@ -31,16 +31,16 @@ def expected_sphere(sequence, rows, weight):
     """The centre, the theorem's bound and the allowance, from the chapter's displays."""
     cls, (t, d) = type(sequence.influence), rows.shape
     weights = [weight(i, *settings(sequence, d)) for i in range(1, t + 1)]
-    linear, bend, matrix = np.zeros(d, object), 0, np.zeros((d, d), object)
+    linear, gap, matrix = np.zeros(d, object), 0, np.zeros((d, d), object)
     for lam, row in zip(weights, np.vectorize(mp.mpf)(rows), strict=True):
         if length := mp.norm(list(row)):
-            reach, unit = lam * length, row / length
-            chord = reference.smoothed(cls, reach, reach / mp.root(d, 4))
-            tangent = reach * reference.smoothed_slope(cls, reach / mp.root(d, 4))
-            linear, bend = linear + unit * (tangent + chord) / 2, bend + (tangent - chord) / 2
+            scaled_norm, unit = lam * length, row / length
+            chord = reference.smoothed(cls, scaled_norm, scaled_norm / mp.root(d, 4))
+            tangent = scaled_norm * reference.smoothed_slope(cls, scaled_norm / mp.root(d, 4))
+            linear, gap = linear + unit * (tangent + chord) / 2, gap + (tangent - chord) / 2
             matrix = matrix + np.outer(unit * (tangent - chord) / 2, unit)
     total, frobenius = sum(weights), mp.sqrt((matrix**2).sum())
-    allowance = ALLOWANCE(bend, frobenius, mp.mpf(d), total) if d <= 32 else bend / total
+    allowance = ALLOWANCE(gap, frobenius, mp.mpf(d), total) if d <= 32 else gap / total
     bound = BOUND(sum(lam**2 for lam in weights), total, t, *settings(sequence, d))
     return (linear / total).astype(float), float(bound), float(allowance)
 
@@ -142,7 +142,7 @@ def test_assumptions_and_the_empty_monitor():
     given = sequence.assumptions
     assert (given.moment, given.p, given.contamination, sequence.alpha) == (2.0, 2.0, 0.1, 0.05)
     assert sequence.theorem_bound() == np.inf
-    assert sequence.start(1000).bend_matrix.size == 0
+    assert sequence.start(1000).gap_matrix.size == 0
 
 
 @pytest.mark.parametrize(

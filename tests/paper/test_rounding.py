@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from css import paper
-from css._support import ROUNDING
+from css.data.support import ROUNDING
 from css.special import mean_length, psi_e
 
 WIDER = 1 + ROUNDING

@@ -8,8 +8,8 @@ from numpy.testing import assert_allclose
 from css import paper
 from css.coverage import streams
 from css.coverage.methods import METHODS
-from css.paper._average import AverageSequence
-from css.sequence import at_look
+from css.numerics.states import at_look
+from css.paper.sequence import AverageSequence
 
 N = 64
 PAPER = {name: method for name, method in METHODS.items() if method.kind.__name__ in paper.__all__}

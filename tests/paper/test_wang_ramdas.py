@@ -5,9 +5,10 @@ import numpy as np
 import pytest
 
 from css.coverage import simulate, streams
+from css.monitors.sequence import ConfidenceSequence
+from css.numerics.states import at_look
 from css.paper import FixedTime, LogInfluence, WangRamdas
 from css.paper.wang_ramdas import History, _last_true
-from css.sequence import ConfidenceSequence, at_look
 from css.verify.formulas import robust as f
 from tests.paper.bernstein_reference import DIGITS, compiled, sequential
 from tests.paper.robust_reference import PHI

@@ -1,16 +1,16 @@
 """What every stream has: a known mean, facts about its law, and blocks of rows."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import fields
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from css._arrays import Floats, frozen, norms
-from css._checks import count, number
-from css._inputs import Layout, Names, as_vector
 from css.assumptions import Assumptions, Psi
+from css.data.columns import Layout, Names
+from css.data.vectors import as_vector
+from css.numerics.arrays import Floats, frozen, norms
+from css.numerics.checks import count, number
 
 Shape: TypeAlias = tuple[int, int, int]
 #: Rows of shape (n, paths, d), and the target after each: (d,), (n, 1, d) or (n, paths, d).
@@ -104,9 +104,9 @@ class Stream:
         corner = float(norms(np.maximum(high - self.mean, self.mean - low))) + drift
         self.norm = min(norm, float(norms(np.maximum(high, -low))), deviation + offset)
         self.deviation = min(deviation, corner, self.norm + min(offset, self.norm))
-        reach = self.deviation + drift
-        self.lower: Floats = frozen(np.maximum(low, np.maximum(-self.norm, self.mean - reach)))
-        self.upper: Floats = frozen(np.minimum(high, np.minimum(self.norm, self.mean + reach)))
+        room = self.deviation + drift
+        self.lower: Floats = frozen(np.maximum(low, np.maximum(-self.norm, self.mean - room)))
+        self.upper: Floats = frozen(np.minimum(high, np.minimum(self.norm, self.mean + room)))
 
         # Hoeffding's lemma: a projection within a range of 2σ is σ-sub-Gaussian.
         self.sigma = min(sigma, self.norm, self.deviation, float(norms(high - low)) / 2)
@@ -157,15 +157,13 @@ class Stream:
     def column_sigma(self) -> Floats:
         """A bound on each column's sub-Gaussian constant."""
         squares = np.inf if self.proxy is None else np.diag(self.proxy)
-        bounds: Floats = np.minimum(np.sqrt(squares), (self.upper - self.lower) / 2)
-        return bounds
+        return np.minimum(np.sqrt(squares), (self.upper - self.lower) / 2)
 
     @property
     def column_variance(self) -> Floats:
         """A bound on each column's variance."""
         variances = self.total_variance if self.covariance is None else np.diag(self.covariance)
-        bounds: Floats = np.minimum(variances, self.column_sigma**2)
-        return bounds
+        return np.minimum(variances, self.column_sigma**2)
 
     @property
     def moment_matrix(self) -> Floats | None:
@@ -182,8 +180,7 @@ class Stream:
         x = self.deviation * lam
         with np.errstate(over="ignore"):
             bennett = self.top_variance / self.deviation**2 * (np.expm1(x) - x)
-        smaller: Floats = np.minimum(hoeffding, bennett)
-        return smaller
+        return np.minimum(hoeffding, bennett)
 
     def meets(self, assumptions: Assumptions) -> bool:
         """Return whether the facts imply the `assumptions`. A ψ is compared on a grid of λ.
@@ -198,28 +195,22 @@ class Stream:
             "constant_mean": lambda needed: self.constant_mean or not needed,
             "iid": lambda needed: self.iid or not needed,
             "symmetric": lambda needed: self.symmetric or not needed,
-            "norm": lambda bound: _at_most(self.norm, bound),
             "lower": lambda bound: _at_most(bound, self.lower),
-            "upper": lambda bound: _at_most(self.upper, bound),
-            "deviation": lambda bound: _at_most(self.deviation, bound),
-            "sigma": lambda bound: _at_most(self.sigma, bound),
             "proxy": lambda bound: _precedes(self.proxy, bound),
             "psi": self._is_sub_psi,
             "moment": lambda bound: _at_most(self.moment(assumptions.p), bound),
             "p": lambda _: True,
             "moment_matrix": lambda bound: _precedes(self.moment_matrix, bound),
-            "total_variance": lambda bound: _at_most(self.total_variance, bound),
-            "column_sigma": lambda bound: _at_most(self.column_sigma, bound),
-            "column_variance": lambda bound: _at_most(self.column_variance, bound),
-            "contamination": lambda bound: _at_most(self.contamination, bound),
             "fixed_time": lambda _: True,
         }
-        given = {field.name: getattr(assumptions, field.name) for field in fields(assumptions)}
-        return [
-            name
-            for name, value in given.items()
-            if value is not None and not (name in implied and implied[name](value))
-        ]
+
+        def met(name: str, value: Any) -> Any:
+            """Any other assumption is an upper bound on the fact of the same name."""
+            if name in implied:
+                return implied[name](value)
+            return hasattr(self, name) and _at_most(getattr(self, name), value)
+
+        return [name for name, x in vars(assumptions).items() if x is not None and not met(name, x)]
 
     def _is_sub_psi(self, psi: Psi) -> bool:
         end = min(psi.lambda_max, 1e3 / (self.total_variance**0.5 or 1.0))

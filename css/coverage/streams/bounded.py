@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from css._arrays import Floats, frozen, norms
-from css._checks import count, number
-from css._inputs import Layout, as_table
 from css.assumptions import Assumptions
 from css.coverage.streams.base import Block, Shape, Stream, noise
+from css.data.columns import Layout, column_index, column_names
+from css.data.rows import as_table
+from css.numerics.arrays import Floats, frozen, norms
+from css.numerics.checks import count, number
 
 
 def diagonal(dim: int) -> Floats:
@@ -115,10 +116,7 @@ class Sorted(Discrete):
 
     def __init__(self, data: object, by: Any = 0, *, length: int | None = None) -> None:
         super().__init__(data, iid=False)
-        names = list(self.columns or ())
-        if by not in names and by not in range(self.dim):
-            raise ValueError(f"by must be one of {names or list(range(self.dim))}, got {by!r}")
-        column = names.index(by) if by in names else int(by)
+        column = column_index(by, column_names(self.columns, self.dim))
         self._in_order = self.points[np.argsort(self.points[:, column], kind="stable")]
         self.length = len(self.points) if length is None else count("length", length)
 

@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from css._arrays import Floats, norms, squared_norms
-from css._checks import count, number
-from css._inputs import Layout, as_point
 from css.assumptions import Assumptions
 from css.coverage.streams.base import Block, Stream, laid_out, noise
 from css.coverage.streams.bounded import bernoulli_proxy, diagonal
+from css.data.columns import Layout
+from css.data.vectors import as_point
+from css.numerics.arrays import Floats, norms, squared_norms
+from css.numerics.checks import count, number
 
 
 def _directions(errors: Floats, fallback: Floats) -> Floats:
@@ -126,7 +127,7 @@ class Drifting(_Altered):
         period: float = 1000.0,
     ) -> None:
         self._drift = drift
-        self._swing = number("amplitude", amplitude) * diagonal(stream.dim)
+        self._amplitude = number("amplitude", amplitude) * diagonal(stream.dim)
         self._frequency = 2 * np.pi / number("period", period)
         super().__init__(
             stream,
@@ -155,7 +156,7 @@ class Drifting(_Altered):
 
     def _shifts(self, t: Floats) -> Floats:
         if self._drift is None:
-            return np.outer(np.sin(self._frequency * t), self._swing)
+            return np.outer(np.sin(self._frequency * t), self._amplitude)
         shifts = np.asarray(self._drift(t), dtype=float)
         if shifts.shape != (len(t), self.dim):
             raise ValueError(f"drift must return shape {len(t), self.dim}, got {shifts.shape}")

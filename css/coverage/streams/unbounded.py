@@ -5,11 +5,12 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from css._arrays import Floats, norms
-from css._checks import count, number
-from css._inputs import Layout, as_named_point, as_square
 from css.coverage.streams.base import Shape, Stream, noise
 from css.coverage.streams.bounded import diagonal
+from css.data.columns import Layout
+from css.data.vectors import as_named_point, as_square
+from css.numerics.arrays import Floats, norms
+from css.numerics.checks import count, number
 from css.special import psi_e
 
 
@@ -138,8 +139,7 @@ class Poisson(Stream):
 
     def log_mgf(self, lam: Floats) -> Floats:
         """Return rate·(e^λ − 1 − λ). An axis is the worst direction, as for `Exponential`."""
-        values: Floats = self.rate * (np.expm1(lam) - lam)
-        return values
+        return self.rate * (np.expm1(lam) - lam)
 
 
 class Student(Stream):

@@ -1,0 +1,1 @@
+"""The mathematics of the recommended spheres, without state or input checks."""

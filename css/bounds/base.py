@@ -1,0 +1,46 @@
+"""What a bound is: pure functions of a small state, with the level as an argument."""
+
+from abc import ABC, abstractmethod
+from typing import Generic
+
+import numpy as np
+
+from css.assumptions import Assumptions
+from css.metrics import EUCLIDEAN, Metric
+from css.numerics.arrays import Bools, Floats, Ints
+from css.numerics.states import S
+
+
+class Bound(ABC, Generic[S]):
+    """The mathematics of a confidence sequence. It holds no rows, and checks none."""
+
+    assumptions: Assumptions = Assumptions()
+    #: The norm in which `region` measures its radius.
+    metric: Metric = EUCLIDEAN
+    #: Whether one e-process gives the regions at every level. If so, write `log_e_value` too.
+    every_level = False
+
+    @abstractmethod
+    def start(self, dim: int) -> S:
+        """Return the state before any row, as in `css.ConfidenceSequence.start`."""
+
+    @abstractmethod
+    def advance(self, state: S, rows: Floats, looks: Ints) -> S:
+        """Return the states at each look, as in `css.ConfidenceSequence.advance`."""
+
+    @abstractmethod
+    def region(self, state: S, log_level: float) -> tuple[Floats, Floats]:
+        """Return the centres and radii that ever miss with chance at most exp(−`log_level`)."""
+
+    def log_e_value(self, state: S, mean: Floats) -> float:
+        """Return the logarithm of the e-process for "the mean is `mean`"."""
+        raise NotImplementedError(f"{type(self).__name__} must write log_e_value to give p-values")
+
+    def sides(self, state: S, log_level: float) -> tuple[Floats, Floats]:
+        """Return one column's centres, and its radii below and above or one for both sides."""
+        center, radius = self.region(state, log_level)
+        return center, radius[None]
+
+    def contradicted(self, state: S) -> Bools:
+        """Return where the rows have refuted the assumptions."""
+        return np.zeros(np.shape(state.t), dtype=bool)

@@ -1,0 +1,65 @@
+"""Turns e-processes into radii and p-values.
+
+A mixture is Σ exp(slope·y − offset), over the last axis.
+"""
+
+import math
+from bisect import bisect_left
+from collections.abc import Callable
+
+import numpy as np
+
+from css.numerics.arrays import Floats
+
+# The levels that a search tries: exp(−(i·step)²), down to about 10⁻²⁹⁴.
+_LEVELS, _LEVEL_STEP = 2**20, 26 / 2**20
+
+
+def decaying_weights(size: int, delay: float, power: float) -> Floats:
+    """Return `size` weights proportional to (k + delay)^−power that sum to 1."""
+    weights: Floats = (np.arange(size, dtype=float) + delay) ** -power
+    weights /= weights.sum()
+    return weights
+
+
+def mixture_root(slopes: Floats, offsets: Floats, steps: int) -> Floats:
+    """Return an upper bound on the y at which the mixture equals 1. Slopes must be positive.
+
+    The first term to reach 1 alone gives a start above the root. The mixture's logarithm is
+    convex and increasing, so Newton's method stays above the root after any number of `steps`.
+    """
+    y: Floats = np.minimum.reduce(offsets / slopes, axis=-1)
+    for _ in range(steps):
+        terms = np.exp(slopes * y[..., None] - offsets)
+        total = np.add.reduce(terms, axis=-1)
+        y = y - np.log(total) * total / np.add.reduce(terms * slopes, axis=-1)
+    return y
+
+
+def lower_root(slope: Floats, quadratic: Floats, need: Floats, ceiling: Floats) -> Floats:
+    """Return a bound on every x ≤ `ceiling` with slope·x − quadratic·x² ≤ need, for need > 0.
+
+    The parabola is concave. If it exceeds `need` at the ceiling, it does so down to its lower root.
+    """
+    excludes = (slope - quadratic * ceiling) * ceiling > need
+    spread = slope + np.sqrt(np.maximum(slope * slope - 4 * quadratic * need, 0.0))
+    return np.where(excludes, 2 * need / np.where(excludes, spread, 1.0), ceiling)
+
+
+def p_from_log_e(log_e: float | Floats) -> float:
+    """Return the p-value min(1, 1/E) of an e-value, from its logarithm."""
+    return float(np.exp(-np.maximum(log_e, 0.0)))
+
+
+def least_excluding_level(holds: Callable[[float], bool]) -> float:
+    """Return a p-value: 1, or a level near the least at which the region no longer `holds`.
+
+    Its region was seen to exclude the point, so the p-value is valid however coarse the search.
+    """
+
+    def level(i: int) -> float:
+        return math.exp(-((i * _LEVEL_STEP) ** 2))
+
+    if holds(1.0):
+        return 1.0
+    return level(bisect_left(range(_LEVELS), True, 1, key=lambda i: holds(level(i))) - 1)

@@ -1,0 +1,1 @@
+"""Turns what users hold (arrays, lists, mappings, data frames) into checked floats."""

@@ -1,0 +1,107 @@
+"""Reads the numbers and the labels out of lists, mappings, named tuples and series."""
+
+from collections import deque
+from collections.abc import Mapping
+from decimal import Decimal
+from functools import lru_cache
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from css.data.columns import Layout, Names, are_counted, are_places
+
+_LISTS = (list, tuple, deque)
+
+
+def is_frame(data: object) -> bool:
+    """Return whether `data` is a data frame of any library."""
+    return hasattr(type(data), "columns")
+
+
+def is_number(value: object) -> bool:
+    """Return whether `value` is a real number. NumPy counts durations among the integers."""
+    return isinstance(value, Real | Decimal | np.bool_) and not isinstance(value, np.timedelta64)
+
+
+def index_of(data: Any) -> Any:
+    """Return the index of a pandas series or frame, or None."""
+    return data.index if hasattr(type(data), "iloc") else None
+
+
+def entries(data: Any, known: Layout) -> tuple[Names, list[Any]] | None:
+    """Return the labels and the values of a container whose labels name columns, or None."""
+    kind: type = type(data)
+    if not _has_labels(kind):
+        return None
+    if isinstance(data, Mapping):
+        return tuple(data), list(data.values())
+    labels = _labels(data, known)
+    return None if labels is None else (labels, list(data))
+
+
+def labelled_array(data: Any, known: Layout, name: str) -> tuple[NDArray[Any], Names | None]:
+    """Return an array whose last axis follows the known columns, and any names that it had."""
+    if found := entries(data, known):
+        order, columns = known.match(found[0])
+        return numeric_array([found[1][at] for at in order], name).T, columns
+    kinds = set(map(type, data)) if isinstance(data, _LISTS) else set()
+    if not any(map(_has_labels, kinds)):
+        return numeric_array(data, name), None
+    if len(kinds) == 1 and issubclass(
+        kinds.pop(), tuple
+    ):  # named tuples, which NumPy reads at once
+        order, columns = known.match(data[0]._fields)
+        return numeric_array(data, name)[:, order], columns
+    rows, names = [], None
+    for row in data:
+        if is_frame(row):
+            raise ValueError(f"{name} came as a list of frames. Concatenate them first.")
+        array, own = labelled_array(row, known, name)
+        if own is None:
+            known.check_unnamed()
+        rows.append(array)
+        names = own or names
+        known = Layout(known.dim or array.size, names or known.columns)
+    return numeric_array(rows, name), names
+
+
+def numeric_array(data: Any, name: str) -> NDArray[Any]:
+    """Return `data` as an array of real numbers, or of objects to be checked one by one."""
+    kinds = {type(data), *(map(type, data) if isinstance(data, _LISTS) else ())}
+    if any(issubclass(kind, np.ndarray) and hasattr(kind, "mask") for kind in kinds):
+        raise ValueError(f"{name} came as a masked array. Pass x.filled(np.nan).")
+    try:
+        array = np.asarray(data)
+    except ValueError as error:
+        raise ValueError(f"{name} must be rectangular, but their lengths differ") from error
+    if array.dtype.kind in "US":
+        return np.asarray(data, dtype=object)  # so that the error can point at the text
+    if array.dtype.kind not in "biufO" or (array.ndim == 0 and array.dtype == object):
+        found = type(data).__name__ if array.dtype == object else f"dtype {array.dtype}"
+        cure = ". Pass x.toarray(), in parts if it is large." if hasattr(data, "toarray") else ""
+        cure = ". Pass pandas.DataFrame(x)." if array.dtype.names else cure
+        raise ValueError(
+            f"{name} must be real numbers in an array, list or frame, got {found}{cure}"
+        )
+    return array
+
+
+@lru_cache(maxsize=64)  # asked for every row of a stream
+def _has_labels(kind: type) -> bool:
+    if hasattr(kind, "toarray"):  # one of SciPy's sparse formats is a dict
+        return False
+    return hasattr(kind, "_fields") or callable(getattr(kind, "keys", None))
+
+
+def _labels(data: Any, known: Layout) -> Names | None:
+    """Return the fields of a record, or the index of a series, unless they merely count."""
+    if hasattr(type(data), "_fields"):
+        return tuple(data._fields)
+    labels = tuple(data.keys())
+    if len(labels) == 1 and isinstance(labels[0], int | np.integer) and known.dim == 1:
+        return None  # a row number: with one column there is nothing to match
+    if are_counted(labels) and not (known.columns and are_places(known.columns)):
+        return None
+    return labels

@@ -1,0 +1,62 @@
+"""Reads pandas, Polars and Arrow frames through narwhals."""
+
+from typing import Any
+
+import narwhals.stable.v2 as nw
+import numpy as np
+from narwhals import Series
+from numpy.typing import NDArray
+
+from css.data.columns import Layout
+from css.data.containers import index_of
+from css.data.table import Table
+
+
+def open_frame(native: Any, known: Layout) -> Table:
+    """Return a frame's rows, with its columns in the `known` order."""
+    try:
+        if hasattr(type(native), "__arrow_c_array__"):  # a record batch
+            frame = nw.from_arrow(native, backend="pyarrow")
+        else:
+            frame = nw.from_native(native, eager_only=True)
+    except (TypeError, nw.exceptions.DuplicateError) as error:
+        raise ValueError(f"need a frame in memory with unique column names: {error}") from error
+    schema = frame.schema
+    if len(frame):  # without rows, a reader has nothing to tell the types from
+        for name, dtype in schema.items():
+            _check_type(name, dtype)
+    names = tuple(schema)
+    order, columns = known.match(names)
+    kinds = set(schema.dtypes())
+    # Booleans or objects beside numbers would turn the whole frame into Python objects.
+    converts_whole = kinds in ({nw.Boolean()}, {nw.Object()}) or all(x.is_numeric() for x in kinds)
+
+    def read(start: int, stop: int) -> NDArray[Any]:
+        part = frame if stop - start == len(frame) else frame[start:stop]
+        array = part.to_numpy() if converts_whole else None
+        if array is None or array.dtype == object:
+            array = np.stack([_values(column) for column in part.iter_columns()]).T
+        return array if columns == names else array[:, order]
+
+    return Table(len(frame), len(names), columns, read, index_of(native))
+
+
+def _check_type(name: str, dtype: nw.dtypes.DType) -> None:
+    if dtype in (nw.Int128, nw.UInt128) or not (
+        dtype.is_numeric() or dtype in (nw.Boolean, nw.Object)
+    ):
+        cure = (
+            f"If it holds the rows as vectors, pass frame[{name!r}] alone."
+            if dtype in (nw.List, nw.Array)
+            else "Convert it to float64, or leave it out."
+        )
+        raise ValueError(
+            f"column {name!r} has type {dtype}, but must hold plain numbers or booleans. {cure}"
+        )
+
+
+def _values(column: Series[Any]) -> NDArray[Any]:
+    """Return a column as numbers. True objects stay as they are, to be checked one by one."""
+    values = column.to_numpy()
+    as_they_are = column.dtype == nw.Object or values.dtype != object
+    return values if as_they_are else column.cast(nw.Float64).to_numpy()

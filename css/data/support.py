@@ -1,0 +1,143 @@
+"""Declared supports, and the check that rows lie inside them."""
+
+import numpy as np
+
+from css.assumptions import Assumptions
+from css.data.columns import Layout
+from css.data.table import bad_row
+from css.data.vectors import as_vector
+from css.metrics import EUCLIDEAN, Metric, ScaledMetric
+from css.numerics.arrays import Bools, Floats, norms, squared_norms
+from css.numerics.checks import scale
+
+# Rows may overshoot by this share of the diameter, so that rounding is not a violation.
+ROUNDING = 1e-5
+
+
+class Ball:
+    """The ball of radius `norm` about the origin, widened for rounding."""
+
+    layout = Layout()
+    metric: Metric = EUCLIDEAN
+
+    def __init__(self, norm: object) -> None:
+        self.norm = scale("norm", norm)
+        self.limit = self.norm * (1 + ROUNDING)
+        self.assumptions = Assumptions(norm=self.norm)
+
+    def check(self, rows: Floats, first: int, layout: Layout) -> None:
+        """Raise if one of `rows`, from row `first` of a batch, lies outside."""
+        squares = squared_norms(rows)
+        if squares.max() > self.limit**2:
+            row = int(np.argmax(squares > self.limit**2))
+            largest = layout.label(int(np.abs(rows[row]).argmax()))
+            problem = (
+                f"has norm {norms(rows[row]):.8g} (its largest entry is in column {largest}), "
+                f"above the declared bound {self.norm:.8g}"
+            )
+            raise bad_row(first + row, None, layout, problem)
+
+    def check_extremes(self, extremes: Floats, largest_norm: float, layout: Layout) -> None:
+        """Raise unless rows with these column minima and maxima and this norm lie inside."""
+        if largest_norm > self.limit:
+            problem = f"has norm {largest_norm:.8g}, above the declared bound {self.norm:.8g}"
+            raise bad_row(None, None, layout, problem)
+
+    def holds(self, point: Floats) -> bool:
+        """Return whether `point` lies inside."""
+        return bool(norms(point) <= self.limit)
+
+    def middle(self, dim: int) -> Floats:
+        """Return the centre of symmetry."""
+        return np.zeros(dim)
+
+    def margins(self, origin: Floats, offset: Floats | float) -> tuple[Floats, Floats]:
+        """Return how far each column can fall, and how far it can rise, from origin + offset."""
+        return (origin + self.limit) + offset, (self.limit - origin) - offset
+
+    def farthest(self, origin: Floats, offset: Floats | float) -> Floats:
+        """Return the distance from each origin + offset to the farthest point of the support."""
+        return norms(origin + offset) + self.limit
+
+    def extent(self, direction: Floats) -> float:
+        """Return the largest ⟨direction, x − middle⟩ over the support."""
+        return self.limit * float(norms(direction))
+
+    def diameter(self, dim: int) -> float:
+        """Return the largest distance between two points."""
+        return 2 * self.limit
+
+
+class Box:
+    """The box between `lower` and `upper`. It has the methods of a `Ball`, in its own `metric`.
+
+    With `rescale`, that measures each column in units of its range.
+    """
+
+    metric: Metric = EUCLIDEAN
+
+    def __init__(self, lower: object, upper: object, dim: int | None, rescale: bool) -> None:
+        self.lower, names = as_vector("lower", lower, Layout(dim))
+        self.upper, names = as_vector("upper", upper, Layout(_width(self.lower, dim), names))
+        self.layout = Layout(_width(self.upper, _width(self.lower, dim)), names)
+        self.assumptions = Assumptions(lower=self.lower, upper=self.upper)
+        ranges = self.upper - self.lower
+        unusable = ranges <= 0 if rescale or not ranges.any() else ranges < 0
+        if unusable.any():
+            column = int(unusable.argmax())
+            low, high = (x.flat[column] for x in np.broadcast_arrays(self.lower, self.upper))
+            place = f" in column {self.layout.label(column)}" if ranges.ndim else ""
+            raise ValueError(f"lower must be below upper, got {low:g} and {high:g}{place}")
+        widest = scale("upper − lower", float(ranges.max()))
+        if rescale:
+            scale("upper − lower", float(ranges.min()))
+            self.metric = ScaledMetric(ranges)
+        slack = ROUNDING * np.where(ranges > 0, ranges, widest)
+        self._low, self._high = self.lower - slack, self.upper + slack
+        self._common_low, self._common_high = self._low.max(), self._high.min()
+
+    def check(self, rows: Floats, first: int, layout: Layout) -> None:
+        # Two scalar reductions are far cheaper than one a column, and usually settle it.
+        if rows.min() >= self._common_low and rows.max() <= self._common_high:
+            return
+        if self._outside(np.stack([rows.min(axis=0), rows.max(axis=0)])).any():
+            raise self._violation(rows, first, layout)
+
+    def check_extremes(self, extremes: Floats, largest_norm: float, layout: Layout) -> None:
+        if self._outside(extremes).any():
+            raise self._violation(extremes, None, layout)
+
+    def holds(self, point: Floats) -> bool:
+        return not self._outside(point).any()
+
+    def middle(self, dim: int) -> Floats:
+        return np.full(dim, (self._low + self._high) / 2)
+
+    def margins(self, origin: Floats, offset: Floats | float) -> tuple[Floats, Floats]:
+        # Far from zero, adding the offset first would round it away.
+        return (origin - self._low) + offset, (self._high - origin) - offset
+
+    def farthest(self, origin: Floats, offset: Floats | float) -> Floats:
+        return self.metric.norm(np.maximum(*self.margins(origin, offset)))
+
+    def extent(self, direction: Floats) -> float:
+        return float((np.abs(direction) * (self._high - self._low)).sum() / 2)
+
+    def diameter(self, dim: int) -> float:
+        sides = self.metric.whiten(self._high - self._low)
+        return float(norms(sides) if sides.ndim else sides * dim**0.5)
+
+    def _outside(self, points: Floats) -> Bools:
+        return (points < self._low) | (points > self._high)
+
+    def _violation(self, rows: Floats, first: int | None, layout: Layout) -> ValueError:
+        row, column = np.argwhere(self._outside(rows))[0]
+        value, low, high = (
+            x[column] for x in np.broadcast_arrays(rows[row], self.lower, self.upper)
+        )
+        problem = f"is {value:.12g}, outside the declared range [{low:.12g}, {high:.12g}]"
+        return bad_row(None if first is None else first + row, column, layout, problem)
+
+
+def _width(bounds: Floats, otherwise: int | None) -> int | None:
+    return len(bounds) if bounds.ndim else otherwise

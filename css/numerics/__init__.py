@@ -1,0 +1,1 @@
+"""Array kernels, running moments, rounding, and checks on numbers."""

@@ -1,0 +1,150 @@
+"""Array kernels shared by every bound. Time is always the first axis, coordinates the last."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+Ints: TypeAlias = NDArray[np.int64]
+Bools: TypeAlias = NDArray[np.bool_]
+
+# From this many numbers a time step, a Python loop of vector additions beats np.cumsum.
+_WIDE_STEP = 400
+# np.cumsum waits on each addition in turn. From this many steps, tiles that do not are faster.
+_TILED_FROM = 4096
+_TILE_SUMS = np.triu(np.ones((16, 16)))
+# Extreme vectors are rescaled by this power of two, which rounds nothing.
+_SHIFT = 600
+
+
+def squared_norms(vectors: Floats) -> Floats:
+    """Return the squared Euclidean norm along the last axis."""
+    squares: Floats = np.einsum("...i,...i->...", vectors, vectors)
+    return squares
+
+
+def norms(vectors: Floats) -> Floats:
+    """Return the Euclidean norm along the last axis, also where its square leaves the floats."""
+    if vectors.shape[-1] == 1:
+        return np.abs(vectors[..., 0], dtype=np.float64)
+    lengths: Floats = np.sqrt(squared_norms(vectors))
+    for extreme, shift in _extremes(lengths):
+        lengths = np.array(lengths)
+        with np.errstate(over="ignore"):
+            scaled = np.ldexp(vectors[extreme], shift)
+            lengths[extreme] = np.ldexp(np.sqrt(squared_norms(scaled)), -shift)
+    return lengths
+
+
+def polar(vectors: Floats) -> tuple[Floats, Floats]:
+    """Return the norms along the last axis and the unit vectors. Zero has direction zero."""
+    lengths = norms(vectors)
+    directions = _directions(vectors, lengths)
+    for extreme, shift in _extremes(lengths):  # these lengths may have lost their digits
+        scaled = np.ldexp(vectors[extreme], shift)
+        directions[extreme] = _directions(scaled, norms(scaled))
+    return lengths, directions
+
+
+def _extremes(lengths: Floats) -> list[tuple[Bools, int]]:
+    """Return where `lengths` are too large or too small, with the shift that mends them."""
+    kinds = (lengths == np.inf, -_SHIFT), (lengths < 1e-150, _SHIFT)
+    return [(extreme, shift) for extreme, shift in kinds if np.count_nonzero(extreme)]
+
+
+def _directions(vectors: Floats, lengths: Floats) -> Floats:
+    return vectors / np.where(lengths > 0, lengths, 1.0)[..., None]
+
+
+def row_times(t: Floats, rows: Floats) -> Floats:
+    """Return the time of each of `rows`, which follow `t` earlier ones, shaped to broadcast."""
+    return look_times(t, rows, np.arange(1, len(rows) + 1))
+
+
+def look_times(t: Floats, rows: Floats, looks: Ints) -> Floats:
+    """Return the time at each look into `rows`, shaped to broadcast over replications."""
+    return t + looks.reshape((-1,) + (1,) * (rows.ndim - 2))
+
+
+def cumulate(values: Floats) -> Floats:
+    """Replace `values` by their running sums over time, in place, and return them."""
+    if values[0].size >= _WIDE_STEP and values.strides[0] == max(values.strides):
+        for earlier, later in zip(values, values[1:], strict=False):
+            later += earlier
+        return values
+    tiled = len(values) >= _TILED_FROM and values.strides[0] == values.itemsize
+    rest = values[_cumulate_tiles(values) :] if tiled else values
+    np.cumsum(rest, axis=0, out=rest)
+    return values
+
+
+def _cumulate_tiles(values: Floats) -> int:
+    """Cumulate whole tiles by a matrix product, and return the last time that is done."""
+    width = len(_TILE_SUMS)
+    whole = values[: len(values) // width * width].T
+    tiles = whole.reshape(*whole.shape[:-1], -1, width)
+    carried = np.cumsum(np.einsum("...i->...", tiles), axis=-1)
+    if not np.isfinite(carried[..., -1]).all():  # 0·∞ would spoil the earlier sums
+        return 0
+    tiles[..., 1:, 0] += carried[..., :-1]
+    tiles[...] = tiles @ _TILE_SUMS
+    return len(whole.T) - 1
+
+
+def sums_at(start: Floats, values: Floats, looks: Ints) -> Floats:
+    """Return `start` plus the sum of the first k `values`, for each k in `looks`."""
+    if len(looks) == 1:
+        return start + np.add.reduce(values, axis=0, keepdims=True)
+    if len(looks) == len(values):
+        steps = values.copy(order="K")
+    else:
+        steps = np.add.reduceat(values, np.concatenate(([0], looks[:-1])), axis=0)
+    steps[0] += start
+    return cumulate(steps)
+
+
+def sums_before(start: Floats, values: Floats) -> Floats:
+    """Return, for each of `values`, `start` plus all the earlier ones: a predictable sum."""
+    steps = np.empty_like(values)
+    steps[0] = start
+    steps[1:] = values[:-1]
+    return cumulate(steps)
+
+
+def at_looks(values: Floats, looks: Ints) -> Floats:
+    """Return the per-row `values` of the last row before each look."""
+    return values if len(looks) == len(values) else values[looks - 1]
+
+
+def weighted_sums_at(start: Floats, weights: Floats, rows: Floats, looks: Ints) -> Floats:
+    """Return `start` plus the weighted sum of the first k `rows`, for each k in `looks`."""
+    if len(looks) == 1 and rows.ndim == 2:
+        return start + weights[None] @ rows
+    return sums_at(start, weights[..., None] * rows, looks)
+
+
+def outer_sums_at(start: Floats, vectors: Floats, looks: Ints) -> Floats:
+    """Return `start` plus the outer products of the first k `vectors`, for each k in `looks`."""
+    if len(looks) == len(vectors):
+        steps = vectors[..., :, None] * vectors[..., None, :]
+    else:
+        steps = np.empty((len(looks), *vectors.shape[1:], vectors.shape[-1]))
+        columns = vectors.transpose(*range(1, vectors.ndim), 0)
+        for step, begin, end in zip(steps, [0, *looks[:-1]], looks, strict=True):
+            part = columns[..., begin:end]
+            np.matmul(part, part.swapaxes(-1, -2), out=step)
+    steps[0] += start
+    return cumulate(steps) if len(steps) > 1 else steps
+
+
+def repeated(value: Floats, looks: Ints) -> Floats:
+    """Return a view of `value` at every look."""
+    return value[None] if len(looks) == 1 else np.broadcast_to(value, (len(looks), *value.shape))
+
+
+def frozen(values: Any) -> NDArray[Any]:
+    """Return a read-only copy."""
+    copy = np.array(values)
+    copy.flags.writeable = False
+    return copy

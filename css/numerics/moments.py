@@ -1,0 +1,83 @@
+"""Running count, mean and scatter, safe against cancellation."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from css.numerics.arrays import Floats, Ints, look_times, outer_sums_at, sums_at
+
+#: Above this many columns only the scatter matrix's diagonal is kept.
+MATRIX_DIM_LIMIT = 1024
+
+
+class Moments(NamedTuple):
+    """The mean `origin + offset` and the scatter Σ(X − X̄)(X − X̄)ᵀ of `t` rows.
+
+    The mean is held in two parts so that small corrections survive beside a large value.
+    """
+
+    t: Floats
+    origin: Floats
+    offset: Floats
+    scatter: Floats
+
+    @property
+    def mean(self) -> Floats:
+        """The average of the rows."""
+        return self.origin + self.offset
+
+    @property
+    def mean_rounding(self) -> Floats:
+        """What `mean` loses by being one float a column."""
+        return (self.origin - self.mean) + self.offset
+
+
+def keeps_matrix(dim: int) -> bool:
+    """Return whether the scatter of `dim` columns is a matrix, and not just its diagonal."""
+    return 1 < dim <= MATRIX_DIM_LIMIT
+
+
+def moment_block_rows(dim: int, cached_rows: int) -> int:
+    """Return the rows a block: at least `dim`, so that they outweigh the work on the matrix."""
+    return max(cached_rows, dim) if keeps_matrix(dim) else cached_rows
+
+
+def no_moments(dim: int) -> Moments:
+    """Return the moments of no rows."""
+    shape = (dim, dim) if keeps_matrix(dim) else (dim,)
+    return Moments(np.zeros(()), np.zeros(dim), np.zeros(dim), np.broadcast_to(0.0, shape))
+
+
+def advance_moments(state: Moments, rows: Floats, looks: Ints) -> Moments:
+    """Return the moments at each look into `rows`."""
+    # About a point among the data, the final subtraction cancels only a few digits.
+    reference = state.mean if state.t.any() else rows[0]
+    deviations = rows - reference
+    # The earlier rows move to the same reference, which is their mean only up to rounding.
+    carried = state.t[..., None] * state.mean_rounding
+    earlier = state.scatter + _product(carried, state.mean_rounding)
+    total = sums_at(carried, deviations, looks)
+    t = look_times(state.t, rows, looks)
+    offset = total / t[..., None]
+    if keeps_matrix(rows.shape[-1]):
+        scatter = outer_sums_at(earlier, deviations, looks)
+    else:
+        scatter = sums_at(earlier, np.square(deviations, out=deviations), looks)
+    scatter -= _product(total, offset)
+    origin = np.empty_like(offset)
+    origin[...] = reference
+    return Moments(t, origin, offset, scatter)
+
+
+def merge_moments(a: Moments, b: Moments) -> Moments:
+    """Return the moments of two disjoint sets of rows together (Chan, Golub and LeVeque)."""
+    if not (a.t and b.t):
+        return a if a.t else b
+    t = a.t + b.t
+    gap = (b.origin - a.origin) + (b.offset - a.offset)
+    scatter = a.scatter + b.scatter + _product(gap, gap) * (a.t * b.t / t)
+    return Moments(t, a.origin, a.offset + gap * (b.t / t), scatter)
+
+
+def _product(u: Floats, v: Floats) -> Floats:
+    return u[..., :, None] * v[..., None, :] if keeps_matrix(u.shape[-1]) else u * v
