@@ -980,7 +980,7 @@
     lower-outside: exp(−φ) lies below the parabola, beyond the knee
     lifted: The lifting lemma bounds the clean mean
     lipschitz: cosh(x + y) is at most exp y times cosh x
-    contaminated: Bad rows add at most ε times the swing
+    contaminated: Bad rows add at most ε times the range of a factor
     regroup: The bound is a tangent plane of the potential
     leftover: What is left of the pilot's error is short
     price: Both costs of the pilot fit in one exponent

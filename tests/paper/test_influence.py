@@ -16,8 +16,8 @@ def test_values_and_constants(cls):
     sizes = np.array([1e-9, 0.3, 0.999, 1.001, 1.41, 1.42, 7, 1e300])
     assert_agrees(cls(), formula, {f.x: [*sizes, 0, *-sizes]})
     assert cls().cap == pytest.approx(float(cap), rel=1e-15)
-    swing = f.LEMMA_5_TOLL.subs({f.epsilon: 1, f.C: cap})
-    assert cls().swing == pytest.approx(float(swing), rel=1e-15)
+    price = f.LEMMA_5_TOLL.subs({f.epsilon: 1, f.C: cap})
+    assert cls().swing == pytest.approx(float(price), rel=1e-15)
     assert repr(cls()) == f"{cls.__name__}()"
 
 

@@ -31,16 +31,16 @@ JUMP_LIMIT = 2 * (sp.sqrt(d) + sp.sqrt(2 * (ell + sp.log(t * (t + 1))))) + omega
 
 KNEE = 1 - sp.sqrt(1 - 2 * gamma)
 INFLUENCE = -sp.log(1 - sp.Min(z, KNEE) + sp.Min(z, KNEE) ** 2 / 2)
-SWING = 1 / (1 - gamma) - (1 - gamma)
+FACTOR_RANGE = 1 / (1 - gamma) - (1 - gamma)
 #: q, a and b: what a row is charged, its weight, and the price of the pilot's squared error.
-CHARGE = lam**2 * v / (4 * gamma) + epsilon * SWING
+CHARGE = lam**2 * v / (4 * gamma) + epsilon * FACTOR_RANGE
 WEIGHT = lam / (1 + CHARGE)
 BEND = (1 + sp.sqrt(gamma)) * lam**2 / (4 * gamma)
 
 #: The schedule, for an epoch that starts after n − 150 rows. Without contamination γ = ½.
 NOISE = 2 * ell / (n * sp.log(n))
 DEPTH = sp.Min(sp.S.Half, sp.sqrt(NOISE / epsilon), 1 / (50 * epsilon))
-TUNED_LAMBDA = sp.sqrt(4 * gamma * (eta + epsilon * SWING) / v)
+TUNED_LAMBDA = sp.sqrt(4 * gamma * (eta + epsilon * FACTOR_RANGE) / v)
 CAUTIOUS_LAMBDA = 2 * gamma * R / (v + (1 + sp.sqrt(gamma)) * R**2)
 
 #: The smaller x with A·x − B·x² = C.
