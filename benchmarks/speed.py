@@ -10,6 +10,7 @@ import timeit
 import tracemalloc
 from collections.abc import Callable, Iterator
 from functools import partial
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -174,6 +175,20 @@ def others() -> Iterator[Row]:
     yield ["`import css`", "`import numpy`", "2.5", cell(ours / base, 2.5)]
 
 
+def saving() -> Iterator[Row]:
+    """`save` and `load` of `Bounded`, over `np.savez` and `np.load` of its state."""
+    yield ["Columns", "Target", "`save`", "`load`"]
+    for dim in (10, 300, 1024):
+        monitor = css.Bounded(0, 1).update(uniform((100, dim)))
+        numbers = np.concatenate([np.ravel(field) for field in monitor.state])
+        with TemporaryDirectory() as folder:
+            ours, theirs = f"{folder}/monitor.css", f"{folder}/numbers.npz"
+            write = seconds(partial(css.save, monitor, ours))
+            write /= seconds(partial(np.savez, theirs, numbers))
+            read = seconds(partial(css.load, ours)) / seconds(lambda x=theirs: dict(np.load(x)))
+        yield [f"{dim:,}", "3", cell(write, 3), cell(read, 3)]
+
+
 def scaling() -> Iterator[Row]:
     """Time a row at ten times the rows, over that at the usual size; then peak extra memory."""
     yield ["Rows × columns", *MONITORS]
@@ -203,7 +218,9 @@ def catalogue() -> Iterator[Row]:
             yield [name, cell(time / seconds(partial(data.var, axis=0)))]
 
 
-SECTIONS = {f.__name__: f for f in (batches, containers, paths, rows, others, scaling, catalogue)}
+SECTIONS = {
+    f.__name__: f for f in (batches, containers, paths, rows, others, saving, scaling, catalogue)
+}
 
 
 def main() -> None:

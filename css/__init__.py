@@ -1,7 +1,7 @@
 """Confidence spheres: regions that hold the mean of a stream of vectors at all times at once."""
 
 from importlib import import_module
-from types import ModuleType as _Module
+from typing import Any as _Any
 
 from css.assumptions import AssumptionError as AssumptionError
 from css.assumptions import Assumptions as Assumptions
@@ -19,11 +19,14 @@ from css.regions import Path as Path
 from css.regions import Sphere as Sphere
 
 # A line above is all that registers a monitor: saving and the coverage matrix read this list.
-__all__ = [name for name in dir() if name[0].isupper()]
+__all__ = [name for name in dir() if name[0].isupper()] + ["load", "save"]
+__version__ = "0.1.0"
 
 
-def __getattr__(name: str) -> _Module:
+def __getattr__(name: str) -> _Any:
     """Load a subpackage when it is first named, so that `import css` stays quick."""
+    if name in ("load", "save"):
+        return getattr(import_module("css.saving"), name)
     if name not in ("coverage", "paper", "plots", "verify"):
         raise AttributeError(f"module 'css' has no attribute {name!r}")
     return import_module(f"css.{name}")

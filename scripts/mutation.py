@@ -69,6 +69,7 @@ GROUPS = {
         ],
         ["tests/regions/test_*.py", "tests/test_assumptions.py", "tests/test_plots.py"],
     ),
+    "saving": (["css/saving/*.py"], ["tests/saving/test_*.py"]),
     "prover": (["css/verify/prover/*.py"], ["tests/verify/prover/test_*.py"]),
 }
 

@@ -15,7 +15,7 @@ ROOT = Path(__file__).parents[1]
 #: Each part may import from itself and from those before it. `__init__` gathers the public names.
 ORDER = [
     *("numerics", "special", "metrics", "assumptions", "data", "regions", "bounds", "monitors"),
-    *("__init__", "plots", "paper", "coverage", "verify"),
+    *("__init__", "plots", "paper", "saving", "coverage", "verify"),
 ]
 
 
@@ -170,6 +170,8 @@ assert simulate(arms, streams.Gaussian(2), horizon=99, paths=50, seed=0).miss_ra
 cell = matrix.Cell("NormalMixture", "Gaussian", 0.5)
 assert cell in matrix.cells("NormalMixture")
 assert 0 < cell.run(paths=200, seed=0).miss_rate <= 0.5
+css.save(arms, "arms.css")
+assert css.load("arms.css").p_value() == arms.p_value()
 print(css.__file__)
 """
 

@@ -1,0 +1,22 @@
+"""Brings the records of earlier formats up to date.
+
+To change what a record holds, append a function that turns a record of the latest format into the
+new one. The files in tests/saving/stored are never rewritten, so they test every step.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+#: The first turns format 1 into format 2, and so on.
+MIGRATIONS: list[Callable[[dict[str, Any]], dict[str, Any]]] = []
+#: The format that this release writes.
+FORMAT = len(MIGRATIONS) + 1
+
+
+def migrated(record: dict[str, Any], version: int) -> dict[str, Any]:
+    """Return a record of format `version` in the latest format."""
+    if version < 1:
+        raise ValueError(f"there is no format {version}")
+    for migration in MIGRATIONS[version - 1 :]:
+        record = migration(record)
+    return record

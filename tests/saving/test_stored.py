@@ -1,0 +1,62 @@
+"""Files that were saved once load in every later release."""
+
+import json
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+import css
+from css.saving import migrations
+from css.saving.files import decoded, read
+from css.saving.settings import MONITORS, PARTS
+from tests.saving.examples import AFTER, BEFORE, EXAMPLES, STORED, answers, fed, file_of
+
+ANSWERS = json.loads((STORED / "answers.json").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("file", ANSWERS)
+def test_a_stored_monitor_continues_to_the_answers_that_it_gave_unsaved(file):
+    monitor = css.load(STORED / file)
+    assert monitor.t == BEFORE
+    found, wanted = answers(fed(monitor, BEFORE, AFTER)), ANSWERS[file]
+    assert (found["kind"], found["columns"]) == (wanted["kind"], wanted["columns"])
+    # Another machine's BLAS and logarithms round differently.
+    assert_allclose(found["numbers"], wanted["numbers"], rtol=1e-10)
+
+
+def test_every_kind_and_part_has_a_stored_file():
+    remedy = "run python -m tests.saving.examples"
+    assert {file_of(name).name for name in EXAMPLES} <= set(ANSWERS), remedy
+    assert {found["kind"] for found in ANSWERS.values()} == set(MONITORS)
+    headers = b"".join(read(STORED / file)[1] for file in ANSWERS).decode()
+    assert [name for name in PARTS if f'"part": "{name}"' not in headers] == []
+
+
+def test_a_stored_summary():
+    summary = css.load(STORED / "Summary.css")  # of the rows (0, 1), (2, 1) and (4, 4)
+    assert (summary.count, summary.columns, summary.largest_norm) == (3, ("x", "y"), 32**0.5)
+    assert np.array([summary.minimum, summary.maximum]).tolist() == [[0, 1], [4, 4]]
+    assert (summary.mean.tolist(), summary.scatter.tolist()) == ([2, 2], [[8, 6], [6, 6]])
+
+
+def test_a_stored_alarm_still_rings():
+    with pytest.raises(css.AssumptionError, match="in column 'wild',"):
+        css.load(STORED / "alarm.css").intervals()
+
+
+def test_a_stored_file_names_its_format_and_its_release():
+    version, header, numbers = read(STORED / "Bounded-box.css")
+    assert (version, decoded(header, numbers)["css_version"]) == (1, "0.1.0")
+
+
+def test_a_file_passes_through_the_migrations_after_its_own_format(monkeypatch):
+    def changing_alpha(change):
+        return lambda old: (
+            old | {"settings": old["settings"] | {"alpha": change(old["settings"]["alpha"])}}
+        )
+
+    steps = [changing_alpha(lambda alpha: alpha + 0.1), changing_alpha(lambda alpha: alpha / 4)]
+    monkeypatch.setattr(migrations, "MIGRATIONS", steps)
+    assert css.load(STORED / "Bounded-box.css").alpha == 0.05
+    assert migrations.migrated({"settings": {"alpha": 0.1}}, 2) == {"settings": {"alpha": 0.025}}
