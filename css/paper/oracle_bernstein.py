@@ -52,6 +52,7 @@ class OracleBernstein(AverageSequence):
         self.assumptions = Assumptions(
             iid=True, deviation=self.deviation, total_variance=self.total_variance
         )
+        self.n = None
         if n is not None:
             self.fix_time(n)
 

@@ -3,6 +3,7 @@
 import math
 from abc import abstractmethod
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -22,10 +23,10 @@ class PaperSequence(ConfidenceSequence[S]):
     #: Whether a radius of 0 or NaN means that a sum of weights has overflowed.
     radius_may_overflow = False
 
-    def __init__(self, *, alpha: float = 0.05, dim: int | None = None) -> None:
-        super().__init__(alpha=alpha, dim=dim)
-        self.log_level = -math.log(self.alpha)
-        self.n: int | None = None
+    @cached_property
+    def log_level(self) -> float:
+        """L = log(1/α)."""
+        return -math.log(self.alpha)
 
     @abstractmethod
     def formula(self, state: S) -> tuple[Floats, Floats]:
@@ -45,7 +46,7 @@ class PaperSequence(ConfidenceSequence[S]):
 
     def fix_time(self, n: int) -> None:
         """Declare that the bound holds after exactly `n` rows."""
-        self.n = count("n", n)
+        self.n: int | None = count("n", n)
         self.assumptions = replace(self.assumptions, fixed_time=self.n)
 
 

@@ -59,11 +59,11 @@ class TimeVaryingMean(PaperSequence[DriftState]):
         dim: int | None = None,
     ) -> None:
         super().__init__(alpha=alpha, dim=dim)
-        self.sigma = PerRow("sigma", sigma, 1e150)
-        first = scale("sigma", self.sigma(np.ones(1))[0].item())
+        self.sigma = self._sigmas = PerRow("sigma", sigma, 1e150)
+        first = scale("sigma", self._sigmas(np.ones(1))[0].item())
         self.a = 1 / first if a is None else scale("a", a)
         if callable(sigma) or np.ndim(sigma):
-            self.assumptions = Assumptions(constant_mean=False, row_sigmas=self.sigma)
+            self.assumptions = Assumptions(constant_mean=False, row_sigmas=self._sigmas)
         else:
             self.assumptions = Assumptions(constant_mean=False, sigma=first)
 
@@ -78,7 +78,7 @@ class TimeVaryingMean(PaperSequence[DriftState]):
         return DriftState(
             at_looks(t, looks),
             sums_at(state.total, rows, looks),
-            sums_at(state.proxy_sum, self.sigma(t) ** 2, looks),
+            sums_at(state.proxy_sum, self._sigmas(t) ** 2, looks),
         )
 
     def formula(self, state: DriftState) -> tuple[Floats, Floats]:

@@ -34,7 +34,7 @@ class WeightedSequence(PaperSequence[S]):
     def __init__(self, *, lambdas: Lambdas, alpha: float, dim: int | None) -> None:
         super().__init__(alpha=alpha, dim=dim)
         lambdas = Sequential() if lambdas is None else lambdas
-        self.lambdas = (
+        self.lambdas = self._lambdas = (
             lambdas
             if isinstance(lambdas, Schedule)
             else PerRow("lambdas", lambdas, self.lambda_max, self.lambda_max_allowed)
@@ -49,9 +49,9 @@ class WeightedSequence(PaperSequence[S]):
 
     def weights(self, t: Floats, dim: int, variance: Floats | None = None) -> Floats:
         """Return λ at the times `t`."""
-        if isinstance(self.lambdas, Schedule):
-            return self.tuned_weights(self.lambdas.size(t), dim, variance)
-        return self.lambdas(t)
+        if isinstance(self._lambdas, Schedule):
+            return self.tuned_weights(self._lambdas.size(t), dim, variance)
+        return self._lambdas(t)
 
 
 class WeightedMean(WeightedSequence[WeightedState]):
