@@ -131,3 +131,8 @@ def test_many_looks_are_solved_in_parts_with_the_same_radii(dim):
     every = css.Bounded(0, 1).path(rows, np.arange(1, 1501))
     few = css.Bounded(0, 1).path(rows, [1, 512, 513, 1025, 1500])
     assert_allclose(every.radii[few.t - 1], few.radii, rtol=1e-10)
+
+
+def test_the_first_row_outside_a_ball_is_the_one_named():
+    with pytest.raises(ValueError, match="row 1 has norm 6 "):
+        css.Bounded(norm=5).update([[3, 4], [0, 6], [0, 99]])

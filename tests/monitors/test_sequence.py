@@ -41,6 +41,7 @@ class Average(ConfidenceSequence):
 def test_a_new_monitor_promises_95_percent_and_excludes_nothing():
     monitor = Average()
     assert (monitor.alpha, monitor.t, monitor.sphere().radius) == (0.05, 0, np.inf)
+    assert monitor.sphere().t == 0
 
 
 def test_the_error_ratio_is_the_distance_in_radii():

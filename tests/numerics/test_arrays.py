@@ -7,6 +7,7 @@ from css.numerics.arrays import (
     cumulate,
     look_times,
     norms,
+    outer_sums_at,
     polar,
     repeated,
     row_times,
@@ -100,3 +101,10 @@ def test_wide_or_long_sums_avoid_numpys_slow_loop(monkeypatch, shape, order, ste
     monkeypatch.setattr(np, "cumsum", counted)
     cumulate(np.ones(shape, order=order))
     assert sum(taken) == steps
+
+
+@pytest.mark.parametrize("looks", [[5], [2, 5], [1, 2, 3, 4, 5]])
+def test_outer_sums_are_taken_at_the_looks_of_each_replication(looks):
+    vectors, start = np.arange(40.0).reshape(5, 4, 2), np.eye(2)
+    wanted = [start + np.einsum("tpi,tpj->pij", vectors[:k], vectors[:k]) for k in looks]
+    np.testing.assert_array_equal(outer_sums_at(start, vectors, np.array(looks)), wanted)
