@@ -37,6 +37,9 @@ def entries(data: Any, known: Layout) -> tuple[Names, list[Any]] | None:
         return None
     if isinstance(data, Mapping):
         return tuple(data), list(data.values())
+    if _may_hide_labels(kind):
+        _check_no_hidden_labels(data)
+        return None
     labels = _labels(data, known)
     return None if labels is None else (labels, list(data))
 
@@ -92,7 +95,31 @@ def numeric_array(data: Any, name: str) -> NDArray[Any]:
 def _has_labels(kind: type) -> bool:
     if hasattr(kind, "toarray"):  # one of SciPy's sparse formats is a dict
         return False
-    return hasattr(kind, "_fields") or callable(getattr(kind, "keys", None))
+    is_record = hasattr(kind, "_fields") or callable(getattr(kind, "keys", None))
+    return is_record or _may_hide_labels(kind)
+
+
+@lru_cache(maxsize=64)
+def _may_hide_labels(kind: type) -> bool:
+    """Return whether this is like a Polars series, an Arrow array or an xarray `DataArray`."""
+    marks = ("struct", "to_numpy"), ("type", "to_pylist"), ("coords", "dims")
+    return not hasattr(kind, "keys") and any(all(hasattr(kind, x) for x in pair) for pair in marks)
+
+
+def _check_no_hidden_labels(data: Any) -> None:
+    """Raise if `data` names its columns in a way that NumPy would drop."""
+    if hasattr(data, "coords"):
+        labelled = data.dims and any(data.dims[-1] in x.dims for x in data.coords.values())
+        cure = "x.to_pandas() to match them by name, or x.to_numpy() to go by position"
+    elif hasattr(data, "struct"):
+        labelled, cure = hasattr(data.dtype, "fields"), "x.struct.unnest()"
+    else:
+        labelled, cure = str(data.type).startswith("struct"), "pyarrow.Table.from_struct_array(x)"
+    if labelled:
+        raise ValueError(
+            f"this {type(data).__name__} labels its columns, but an array of its numbers would "
+            f"lose the labels. Pass {cure}."
+        )
 
 
 def _labels(data: Any, known: Layout) -> Names | None:

@@ -40,7 +40,7 @@ def as_square(name: str, value: Any) -> tuple[Floats, Names | None]:
         table = as_table(value, Layout())
         matrix = np.concatenate([block for _, block in table.blocks(table.dim)])
     except ValueError as error:
-        raise ValueError(f"{name} must be a square matrix of finite numbers") from error
+        raise ValueError(f"{name} must be a square matrix of finite numbers: {error}") from error
     if len(matrix) != table.dim:
         raise ValueError(f"{name} must be a square matrix, got shape {matrix.shape}")
     if table.columns is None:
