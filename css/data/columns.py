@@ -8,6 +8,13 @@ from typing import NamedTuple, TypeAlias
 Names: TypeAlias = tuple[Hashable, ...]
 
 
+class Reordered(tuple[Hashable, ...]):
+    """Column names that have also been seen in another order, so that a place is ambiguous.
+
+    The mark is on the names, so it reaches every table, summary, region and path that has them.
+    """
+
+
 class Layout(NamedTuple):
     """What is known of the columns: how many there are, and their names."""
 
@@ -22,7 +29,7 @@ class Layout(NamedTuple):
         """Return where each known column stands among those `found`, and the columns' names.
 
         Known columns without names are called 0, 1, 2, and so on. They adopt any other names in
-        the order given.
+        the order given. Names found in another order than the known one come back `Reordered`.
         """
         position = positions(found)
         if self.columns is None:
@@ -40,17 +47,31 @@ class Layout(NamedTuple):
                 if names
             ]
             raise ValueError(f"the columns do not match the known ones: {', '.join(faults)}")
-        return [position[name] for name in self.columns], self.columns
+        order = [position[name] for name in self.columns]
+        two_orders = found != self.columns or isinstance(found, Reordered)
+        if two_orders and not are_counted(self.columns):  # such names are their own places
+            return order, Reordered(self.columns)
+        return order, self.columns
 
     def check_unnamed(self) -> None:
         """Raise if rows without names could be lined up with these columns in two ways."""
         names = self.columns
+        check_one_order(names, "rows without names", "a frame or a mapping with the column names")
         if names and not isinstance(names[0], str) and not are_counted(names) and are_places(names):
             raise ValueError(
                 f"the known columns are numbered {some(names)}, so rows without names could be in "
                 "that order or in increasing order. Give these rows as a frame with those column "
                 "names, or sort the first rows' columns."
             )
+
+
+def check_one_order(names: Names | None, unnamed: str, named: str) -> None:
+    """Raise if `names` have come in two orders, so that the `unnamed` thing must be `named`."""
+    if isinstance(names, Reordered):
+        raise ValueError(
+            f"the columns have come in the order {some(names)} and in another, so {unnamed} could "
+            f"follow either. Pass {named}, or keep one order in the settings and in every batch."
+        )
 
 
 def positions(names: Names) -> dict[Hashable, int]:
@@ -90,5 +111,6 @@ def column_index(column: object, names: Names) -> int:
     if isinstance(column, Hashable) and column in names:
         return names.index(column)
     if isinstance(column, Integral) and -len(names) <= int(column) < len(names):
+        check_one_order(names, f"the place {column}", "the column's name")
         return int(column) % len(names)
     raise ValueError(f"the column must be one of {names} or its place, got {column!r}")

@@ -1,6 +1,6 @@
 """A mergeable summary of rows, from which `Bounded` can work."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -109,12 +109,12 @@ class Summary:
         known, order = Layout(dim, columns), list(range(len(self.minimum)))
         if self.columns:
             order, columns = known.match(self.columns)
-        elif self.count:
-            known.check_unnamed()
         if dim not in (None, len(self.minimum)):
             raise ValueError(f"the summary has {len(self.minimum)} columns, but {dim} are expected")
-        if columns == self.columns:
-            return self
+        if self.count and not self.columns:
+            known.check_unnamed()
+        if columns == self.columns:  # which may have become `Reordered`
+            return self if columns is self.columns else replace(self, columns=columns)
         at = np.array(order)
         old = self.moments
         scatter = old.scatter[np.ix_(at, at) if keeps_matrix(len(at)) else at]

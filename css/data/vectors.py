@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from css.data.columns import Layout, Names, are_places, positions, some
+from css.data.columns import Layout, Names, are_places, check_one_order, positions, some
 from css.data.containers import entries, is_frame, is_number, labelled_array
 from css.data.rows import as_table
 from css.numerics.arrays import Floats
@@ -28,6 +28,8 @@ def as_vector(name: str, value: object, known: Layout) -> tuple[Floats, Names | 
     numeric = array.dtype != object or all(map(is_number, array.flat))
     if not numeric or not np.isfinite(array.astype(float)).all():
         raise ValueError(f"{name} must hold finite numbers, got {value!r}")
+    if columns is None and (array != array.flat[0]).any():  # equal entries have no order
+        check_one_order(known.columns, f"{name}, which has no names,", "a mapping by column name")
     if columns and known == Layout():  # integer keys are places even before the width is known
         order, columns = Layout(len(columns)).match(columns)
         array = array[order]

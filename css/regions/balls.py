@@ -60,6 +60,8 @@ class Sphere(_Ball):
     Points and directions may be arrays, lists, or mappings from column names. Columns without
     names are called 0, 1, 2, and so on. As a point, a single number stands for every column, so
     `0 in sphere` asks about the origin. A direction may leave out columns: `{"a": 1}` is column a.
+    Once the settings and the batches have shown the names in two orders, a vector without names is
+    refused, unless its entries are all equal.
 
     Attributes
     ----------

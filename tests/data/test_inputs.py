@@ -109,7 +109,9 @@ def test_records_are_matched_by_their_fields(records):
         singly.update(record)
     assert_same_sphere(together.update(records).sphere())
     assert_same_sphere(singly.sphere())
-    assert together.sphere().distance(records[5]) == together.sphere().distance(ROWS[5])
+    assert together.sphere().distance(records[5]) == together.sphere().distance(
+        dict(LETTERED.iloc[5])
+    )
 
 
 NUMBERED = pd.DataFrame(ROWS)[[2, 0, 1]]
