@@ -7,8 +7,15 @@ new one. The files in tests/saving/stored are never rewritten, so they test ever
 from collections.abc import Callable
 from typing import Any
 
+
+def _with_one_order(record: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 did not note a second order of the columns, and its programs may go by place."""
+    layouts = record.keys() & {"declared", "layout"}
+    return record | {key: record[key] | {"reordered": False} for key in layouts}
+
+
 #: The first turns format 1 into format 2, and so on.
-MIGRATIONS: list[Callable[[dict[str, Any]], dict[str, Any]]] = []
+MIGRATIONS: list[Callable[[dict[str, Any]], dict[str, Any]]] = [_with_one_order]
 #: The format that this release writes.
 FORMAT = len(MIGRATIONS) + 1
 

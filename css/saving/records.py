@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from css.data.columns import Layout, positions
+from css.data.columns import Layout, Reordered, positions
 from css.data.summary import Summary
 from css.monitors.base import Monitor
 from css.monitors.per_column import PerColumn
@@ -66,7 +66,11 @@ def _extreme_shapes(dim: int) -> dict[str, tuple[int, ...]]:
 
 
 def _layout_record(layout: Layout) -> dict[str, Any]:
-    return {"dim": layout.dim, "columns": layout.columns and _plain_name(layout.columns)}
+    return {
+        "dim": layout.dim,
+        "columns": layout.columns and _plain_name(layout.columns),
+        "reordered": isinstance(layout.columns, Reordered),
+    }
 
 
 def _plain_name(name: object) -> Any:
@@ -91,7 +95,7 @@ def _layout(record: dict[str, Any]) -> Layout:
     columns = _name(record["columns"])
     if columns is not None and (type(columns) is not tuple or len(positions(columns)) != dim):
         raise ValueError(f"there must be a name for each of {dim} columns")
-    return Layout(dim, columns)
+    return Layout(dim, Reordered(columns) if record["reordered"] and columns else columns)
 
 
 def _named_arrays(state: Any) -> Any:

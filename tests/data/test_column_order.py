@@ -99,3 +99,19 @@ def test_a_question_a_path_or_a_refused_batch_in_another_order_leaves_no_mark():
     with pytest.raises(ValueError, match="outside the declared range"):
         monitor.update(FRAME + 1)
     assert monitor.p_value(MEAN) == monitor.p_value([0.7, 0.2]) == 1
+
+
+@pytest.mark.parametrize("make", MONITORS.values(), ids=MONITORS)
+def test_a_loaded_monitor_still_needs_names(make, tmp_path):
+    css.save(make(), tmp_path / "monitor.css")
+    assert_needs_names(css.load(tmp_path / "monitor.css"))
+
+
+def test_a_loaded_summary_still_needs_names(tmp_path):
+    css.save(css.Summary.of(BACKWARD) + css.Summary.of(FRAME), tmp_path / "total.css")
+    assert_needs_names(css.Bounded.from_summary(css.load(tmp_path / "total.css"), norm=1))
+
+
+def test_a_loaded_monitor_that_saw_one_order_needs_no_names(tmp_path):
+    css.save(css.Bounded(0, ONES).update(BACKWARD), tmp_path / "monitor.css")
+    assert css.load(tmp_path / "monitor.css").p_value([0.7, 0.2]) == 1

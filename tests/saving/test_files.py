@@ -27,12 +27,12 @@ def unpacked(path):
     """Read a file as the book describes it, without the library."""
     data = path.read_bytes()
     signature, version, size, count = struct.unpack_from("<8sIQQ", data)
-    assert (signature, version) == (b"\x89CSS\r\n\x1a\n", 1)
+    assert (signature, version) == (b"\x89CSS\r\n\x1a\n", 2)
     assert data[28 + size + 8 * count :] == hashlib.sha256(data[:-32]).digest()
     return json.loads(data[28 : 28 + size]), np.frombuffer(data, "<f8", count, 28 + size)
 
 
-def forge(path, header, numbers, version=1):
+def forge(path, header, numbers, version=2):
     text = header if isinstance(header, bytes) else json.dumps(header).encode()
     data = struct.pack("<8sIQQ", b"\x89CSS\r\n\x1a\n", version, len(text), len(numbers))
     data += text + numbers.tobytes()
@@ -42,7 +42,7 @@ def forge(path, header, numbers, version=1):
 def test_the_format_is_as_documented(path):
     header, numbers = unpacked(path)
     assert (header["kind"], header["css_version"]) == ("Bounded", css.__version__)
-    assert header["layout"] == {"dim": 2, "columns": ["a", "b"]}
+    assert header["layout"] == {"dim": 2, "columns": ["a", "b"], "reordered": False}
     assert header["state"]["scatter"] == {"shape": [2, 2], "order": "C"}
     assert numbers[:5].tolist() == [0, 1, 3, 0, 1]  # lower, upper, t and the origin
     forge(path, header, numbers)
@@ -75,8 +75,8 @@ def test_a_foreign_file_is_named(path, data):
 
 def test_a_newer_format_asks_for_an_upgrade_and_there_is_none_before_the_first(path):
     header, numbers = unpacked(path)
-    forge(path, b"whatever the future holds", numbers, version=2)
-    with pytest.raises(ValueError, match="format 2, which is newer.*Upgrade"):
+    forge(path, b"whatever the future holds", numbers, version=3)
+    with pytest.raises(ValueError, match="format 3, which is newer.*Upgrade"):
         css.load(path)
     forge(path, header, numbers, version=0)
     with pytest.raises(ValueError, match="no format 0"):
@@ -98,8 +98,12 @@ def shaped(*shape):
         ("settings/population", 9, "population"),
         ("settings/dim", 10**12, "number of columns"),
         ("settings/dim", 10**400, "too large"),
-        ("layout", {"dim": 10**12, "columns": None}, "too small for"),
-        ("layout", {"dim": 3, "columns": None}, "origin must be an array of shape"),
+        ("layout", {"dim": 10**12, "columns": None, "reordered": False}, "too small for"),
+        (
+            "layout",
+            {"dim": 3, "columns": None, "reordered": False},
+            "origin must be an array of shape",
+        ),
         ("layout/columns", ["a"], "a name for each"),
         ("layout/columns", "ab", "a name for each"),
         ("layout/columns", ["a", "a"], "unique"),

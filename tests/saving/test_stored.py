@@ -57,6 +57,13 @@ def test_a_file_passes_through_the_migrations_after_its_own_format(monkeypatch):
         )
 
     steps = [changing_alpha(lambda alpha: alpha + 0.1), changing_alpha(lambda alpha: alpha / 4)]
-    monkeypatch.setattr(migrations, "MIGRATIONS", steps)
+    monkeypatch.setattr(migrations, "MIGRATIONS", [*migrations.MIGRATIONS, *steps])
     assert css.load(STORED / "Bounded-box.css").alpha == 0.05
-    assert migrations.migrated({"settings": {"alpha": 0.1}}, 2) == {"settings": {"alpha": 0.025}}
+    assert migrations.migrated({"settings": {"alpha": 0.1}}, 3) == {"settings": {"alpha": 0.025}}
+
+
+def test_a_file_of_format_1_goes_by_place_until_a_batch_shows_another_order():
+    monitor = css.load(STORED / "named-and-rescaled.css")
+    assert monitor.interval([1, 0, 0]) == monitor.interval({"b": 1})
+    with pytest.raises(ValueError, match="and in another"):
+        fed(monitor, BEFORE, AFTER).interval([1, 0, 0])
