@@ -4,6 +4,7 @@ A mixture is Σ exp(slope·y − offset), over the last axis.
 """
 
 import math
+import sys
 from bisect import bisect_left
 from collections.abc import Callable
 
@@ -47,8 +48,9 @@ def lower_root(slope: Floats, quadratic: Floats, need: Floats, ceiling: Floats) 
 
 
 def p_from_log_e(log_e: float | Floats) -> float:
-    """Return the p-value min(1, 1/E) of an e-value, from its logarithm."""
-    return float(np.exp(-np.maximum(log_e, 0.0)))
+    """Return the p-value min(1, 1/E) of an e-value, from its logarithm. It is never 0."""
+    # Below the least normal float, exp loses its digits and can round down.
+    return max(float(np.exp(-np.maximum(log_e, 0.0))), sys.float_info.min)
 
 
 def least_excluding_level(holds: Callable[[float], bool]) -> float:

@@ -271,7 +271,10 @@ class BoundSequence(ConfidenceSequence[S]):
         return self.bound.contradicted(state)
 
     def p_value(self, mean: object) -> float:
-        """Return a p-value for "the mean is `mean`" that is valid at any stopping time."""
+        """Return a p-value for "the mean is `mean`" that is valid at any stopping time.
+
+        It is never 0: one too small for a float is rounded up to about 2·10⁻³⁰⁸.
+        """
         self.check_every_level()
         state, layout = self.state, self.layout
         point = as_point("the mean", mean, layout)

@@ -190,7 +190,7 @@ def test_lower_root_of_a_flat_parabola_is_the_ceiling():
 
 def test_p_value_is_the_capped_reciprocal():
     values = [p_from_log_e(x) for x in (-np.inf, -3, 0, 0.5, np.inf)]
-    assert values == pytest.approx([1, 1, 1, math.exp(-0.5), 0], rel=1e-15, abs=0)
+    assert values == pytest.approx([1, 1, 1, math.exp(-0.5), 2.0**-1022], rel=1e-15, abs=0)
 
 
 def slow_log_e(rows, repeats, mean, rays):

@@ -91,11 +91,11 @@ def test_rescaling_is_the_unit_box_in_other_units():
     assert scaled.p_value(0.42 * units) == pytest.approx(plain.p_value(0.42))
 
 
-def test_a_mean_outside_the_support_has_p_value_zero():
+def test_a_mean_outside_the_support_has_the_least_p_value():
     monitor = css.Bounded(0, 1)
     assert monitor.p_value(0.5) == 1
-    assert monitor.update([[0.5, 0.5]]).p_value([0.5, 1.1]) == 0
-    assert css.Bounded(norm=1).update([[0.5, 0.5]]).p_value([0.8, 0.8]) == 0
+    assert monitor.update([[0.5, 0.5]]).p_value([0.5, 1.1]) == 2.0**-1022
+    assert css.Bounded(norm=1).update([[0.5, 0.5]]).p_value([0.8, 0.8]) == 2.0**-1022
 
 
 @pytest.mark.parametrize("dim", [1, 4])

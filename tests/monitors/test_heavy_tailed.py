@@ -60,7 +60,7 @@ def test_the_p_value_at_its_extremes():
     monitor = HeavyTailed(second_moment=25.0, dim=2)
     assert monitor.p_value([0, 1]) == 1
     monitor.update([[3, 4]])
-    assert (monitor.p_value([3, 4]), monitor.p_value([3, 4.001])) == (1, 0)
+    assert (monitor.p_value([3, 4]), monitor.p_value([3, 4.001])) == (1, 2.0**-1022)
     with pytest.raises(ValueError, match="needs second_moment"):
         HeavyTailed(1.0).p_value(0)
 

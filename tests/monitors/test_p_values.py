@@ -150,3 +150,18 @@ def test_asking_at_another_level_is_the_region_of_that_level_and_changes_nothing
     assert monitor.sphere().radius == css.Bounded(0, 1).update(rows).sphere().radius
     with pytest.raises(ValueError, match="alpha must be a number in"):
         monitor.current(2)
+
+
+@pytest.mark.parametrize(
+    ("monitor", "treated", "least"),
+    [
+        (css.Bounded(0, 1), [], 2.0**-1022),
+        (css.SubGaussian(0.5), [], 2.0**-1022),
+        (css.HeavyTailed(second_moment=2), [], 2.0**-1022),
+        (css.PerColumn(0, 1), [], np.exp(-(26.0**2))),
+        (css.TwoArms(css.Bounded, lower=0, upper=1), [np.arange(10**6) % 2], np.exp(-(26.0**2))),
+    ],
+)
+def test_overwhelming_evidence_is_rounded_up_to_a_positive_p_value(monitor, treated, least):
+    monitor.update(np.full((10**6, 2), 0.9), *treated)
+    assert least <= monitor.p_value(0.1) <= 1.01 * least

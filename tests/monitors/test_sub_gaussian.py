@@ -50,7 +50,7 @@ def test_the_p_value_at_its_extremes():
     sphere = monitor.update(normal(50, 2)).sphere()
     edge = sphere.center + sphere.radius / ALLOWANCE * np.array([0.6, 0.8])
     assert monitor.p_value(edge) == pytest.approx(0.1)
-    assert monitor.p_value(1e300) == 0
+    assert monitor.p_value(1e300) == 2.0**-1022
 
 
 @pytest.mark.parametrize("level", [0.01, 0.1, 0.5])
