@@ -4,6 +4,7 @@ import numpy as np
 
 from css.assumptions import Assumptions
 from css.data.columns import Layout
+from css.data.limits import Limits
 from css.data.table import bad_row
 from css.data.vectors import as_vector
 from css.metrics import EUCLIDEAN, Metric, ScaledMetric
@@ -23,6 +24,7 @@ class Ball:
     def __init__(self, norm: object) -> None:
         self.norm = scale("norm", norm)
         self.limit = self.norm * (1 + ROUNDING)
+        self.limits = Limits(radius=self.limit)
         self.assumptions = Assumptions(norm=self.norm)
 
     def check(self, rows: Floats, first: int, layout: Layout) -> None:
@@ -47,10 +49,6 @@ class Ball:
         """Return whether `point` lies inside."""
         return bool(norms(point) <= self.limit)
 
-    def middle(self, dim: int) -> Floats:
-        """Return the centre of symmetry."""
-        return np.zeros(dim)
-
     def margins(self, origin: Floats, offset: Floats | float) -> tuple[Floats, Floats]:
         """Return how far each column can fall, and how far it can rise, from origin + offset."""
         return (origin + self.limit) + offset, (self.limit - origin) - offset
@@ -58,10 +56,6 @@ class Ball:
     def farthest(self, origin: Floats, offset: Floats | float) -> Floats:
         """Return the distance from each origin + offset to the farthest point of the support."""
         return norms(origin + offset) + self.limit
-
-    def extent(self, direction: Floats) -> float:
-        """Return the largest ⟨direction, x − middle⟩ over the support."""
-        return self.limit * float(norms(direction))
 
     def diameter(self, dim: int) -> float:
         """Return the largest distance between two points."""
@@ -95,6 +89,7 @@ class Box:
         slack = ROUNDING * np.where(ranges > 0, ranges, widest)
         self._low, self._high = self.lower - slack, self.upper + slack
         self._common_low, self._common_high = self._low.max(), self._high.min()
+        self.limits = Limits((self._low + self._high) / 2, (self._high - self._low) / 2)
 
     def check(self, rows: Floats, first: int, layout: Layout) -> None:
         # Two scalar reductions are far cheaper than one a column, and usually settle it.
@@ -110,18 +105,12 @@ class Box:
     def holds(self, point: Floats) -> bool:
         return not self._outside(point).any()
 
-    def middle(self, dim: int) -> Floats:
-        return np.full(dim, (self._low + self._high) / 2)
-
     def margins(self, origin: Floats, offset: Floats | float) -> tuple[Floats, Floats]:
         # Far from zero, adding the offset first would round it away.
         return (origin - self._low) + offset, (self._high - origin) - offset
 
     def farthest(self, origin: Floats, offset: Floats | float) -> Floats:
         return self.metric.norm(np.maximum(*self.margins(origin, offset)))
-
-    def extent(self, direction: Floats) -> float:
-        return float((np.abs(direction) * (self._high - self._low)).sum() / 2)
 
     def diameter(self, dim: int) -> float:
         sides = self.metric.whiten(self._high - self._low)

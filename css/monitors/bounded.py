@@ -23,7 +23,8 @@ class Bounded(BoundSequence[Moments]):
     scatter matrix. Above that it keeps O(d) numbers and adapts to the total variance alone.
 
     Its `p_value` does not depend on `alpha`. That uses the whole scatter matrix, so it can fall
-    below `alpha` for a point that is still inside the sphere.
+    below `alpha` for a point that is still inside the sphere. Intervals and bands stop at the
+    declared bounds, widened by the allowance for rounding.
 
     Parameters
     ----------
@@ -73,6 +74,7 @@ class Bounded(BoundSequence[Moments]):
             )
         super().__init__(alpha=alpha, dim=support.layout.dim or dim, columns=support.layout.columns)
         self.declared_support, self.rescale = support, bool(rescale)
+        self.limits = support.limits
         self.adopt(BoundedBound(support))
 
     @classmethod
@@ -109,16 +111,12 @@ class Bounded(BoundSequence[Moments]):
         It adapts to the variance along `direction`, so it is often narrower than the sphere's. With
         one column it is shorter on the side of the nearer bound.
         """
-        state, layout, support = self.state, self.layout, self.bound.support
-        if layout.dim is None:
-            return super().interval(direction)
+        state, layout = self.state, self.layout
         u = as_direction(direction, layout)
-        middle, extent = float(u @ support.middle(layout.dim)), support.extent(u)
         if state is None or not u.any():
-            return middle - extent, middle + extent
+            return self.limits.clip(u, -math.inf, math.inf)
         estimate = float(u @ state.mean)
         below, above = self.bound.contrast_radii(state, u, -math.log(self.alpha)).tolist()
-        low, high = max(estimate - below, middle - extent), min(estimate + above, middle + extent)
-        # Far from the origin, the rounding in the products above can rival the radii.
+        # Far from the origin, the rounding in the estimate can rival the radii.
         rounding = contrast_rounding(u, state.mean)
-        return low - rounding, high + rounding
+        return self.limits.clip(u, estimate - below - rounding, estimate + above + rounding)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from copy import copy
+from dataclasses import replace
 from functools import partial
 from typing import Any, cast
 
@@ -21,6 +22,7 @@ from css.monitors.sub_gaussian import SubGaussian
 from css.numerics.arrays import Bools, Floats, Ints, norms
 from css.numerics.checks import count, scale
 from css.numerics.rounding import with_more_rounding
+from css.regions.balls import Ellipsoid
 from css.regions.intervals import Intervals, half_widths
 from css.regions.paths import ColumnPath
 
@@ -92,7 +94,7 @@ class PerColumn(ConfidenceSequence[Any]):
             self.declared_support = box = Box(lower, upper, dim, rescale=False)
             ranges, layout, self.assumptions = box.upper - box.lower, box.layout, box.assumptions
             self._scale = np.where(ranges > 0, ranges, ranges.max())
-            self._build = partial(Bounded, 0.0, 1.0)
+            self._build, self.limits = partial(Bounded, 0.0, 1.0), box.limits
         elif given in (["sigma"], ["sigma", "drift"]):
             self.sigma, layout = _positive("sigma", sigma, dim)
             self._scale = self.sigma
@@ -119,6 +121,10 @@ class PerColumn(ConfidenceSequence[Any]):
     def intervals(self) -> Intervals:
         """Return the current intervals."""
         return cast(Intervals, self.current())
+
+    def ellipsoid(self) -> Ellipsoid:
+        """Return the smallest round region about the estimates that holds the intervals."""
+        return replace(super().ellipsoid(), limits=self.limits)
 
     def p_value(self, mean: object) -> float:
         """Return the least `alpha` at which some interval excludes `mean`, to about four digits.
@@ -155,8 +161,7 @@ class PerColumn(ConfidenceSequence[Any]):
 
     def edges_without_rows(self, dim: int) -> Sequence[Floats]:
         """Return each column's whole range."""
-        middle = self.declared_support.middle(dim) if self.declared_support else np.zeros(dim)
-        return self._ends(middle, np.full((1, dim), np.inf))
+        return self._ends(np.full(dim, self.limits.middle), np.full((1, dim), np.inf))
 
     def region_of(self, t: int, edges: Sequence[Floats], columns: Names | None) -> Intervals:
         """Return the intervals with these `edges`."""

@@ -13,6 +13,7 @@ from css.assumptions import AssumptionError
 from css.bounds.base import Bound
 from css.bounds.mixture import p_from_log_e
 from css.data.columns import Layout, Names
+from css.data.limits import UNLIMITED
 from css.data.rows import as_table
 from css.data.support import Ball, Box
 from css.data.table import Table, cached_rows
@@ -55,6 +56,8 @@ class ConfidenceSequence(Monitor[S]):
     every_level = False
     #: Rows outside it are refused.
     declared_support: Ball | Box | None = None
+    #: The intervals and the bands of its spheres are clipped to these.
+    limits = UNLIMITED
 
     def __init__(
         self, *, alpha: float = 0.05, dim: int | None = None, columns: Names | None = None
@@ -155,12 +158,15 @@ class ConfidenceSequence(Monitor[S]):
     ) -> Ellipsoid | Intervals:
         """Return the region with these `edges`."""
         center, radius = edges
-        return Ellipsoid(center, float(radius), t, columns, self.guarantee, self.metric)
+        return Ellipsoid(
+            center, float(radius), t, columns, self.guarantee, self.metric, self.limits
+        )
 
     def path_of(self, t: Ints, edges: Sequence[Floats], columns: Names | None) -> Path:
         """Return the path with these `edges`."""
         centers, radii = edges
-        return Path(t, centers, radii * self.metric.stretch, columns, self.guarantee, self.metric)
+        radii = radii * self.metric.stretch
+        return Path(t, centers, radii, columns, self.guarantee, self.metric, self.limits)
 
     def check_every_level(self) -> None:
         """Raise unless the regions hold at every alpha."""

@@ -1,11 +1,12 @@
 """A sphere or an ellipsoid at one time."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
 
 from css.data.columns import Layout, Names
+from css.data.limits import UNLIMITED, Limits
 from css.data.vectors import as_direction, as_point
 from css.metrics import EUCLIDEAN, Metric
 from css.numerics.arrays import Floats, frozen, norms
@@ -20,6 +21,7 @@ class _Ball:
     columns: Names | None = None
     guarantee: str = ""
     metric: Metric = field(default=EUCLIDEAN, repr=False)
+    limits: Limits = field(default=UNLIMITED, repr=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "center", frozen(self.center))
@@ -36,14 +38,14 @@ class _Ball:
         return f"{head}\n{self.guarantee}".strip()
 
     def interval(self, direction: object) -> tuple[float, float]:
-        """Return the range of ⟨direction, m⟩ over the points m of the region."""
+        """Return the range of ⟨direction, m⟩ over the region, clipped to any declared bounds."""
         u = as_direction(direction, self._layout)
         center = self.center if self.center.size else np.zeros_like(u)
         length = float(norms(self.metric.dual(u)))
         half = length * self.radius if length else 0.0
         half = float(with_more_rounding(half, contrast_rounding(u, center)))
         middle = float(u @ center)
-        return middle - half, middle + half
+        return self.limits.clip(u, middle - half, middle + half)
 
     @property
     def _layout(self) -> Layout:
@@ -111,9 +113,12 @@ class Ellipsoid(_Ball):
 
     def sphere(self) -> Sphere:
         """Return the smallest sphere around the ellipsoid."""
-        return Sphere(self.center, self.half_width, self.t, self.columns, self.guarantee)
+        return Sphere(
+            self.center, self.half_width, self.t, self.columns, self.guarantee, limits=self.limits
+        )
 
     def minus(self, other: Self, guarantee: str) -> Self:
         """Return the region that holds this one's mean minus that of `other`: the radii add."""
         center, radius = self.center - other.center, self.radius + other.radius
-        return type(self)(center, radius, self.t + other.t, self.columns, guarantee, self.metric)
+        t, limits = self.t + other.t, self.limits.minus(other.limits)
+        return replace(self, center=center, radius=radius, t=t, guarantee=guarantee, limits=limits)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from css.data.columns import Layout, Names, column_names
+from css.data.limits import UNLIMITED, Limits
 from css.data.vectors import as_point
 from css.metrics import EUCLIDEAN, Metric
 from css.numerics.arrays import Bools, Floats, Ints, norms
@@ -45,6 +46,7 @@ class Path:
     columns: Names | None = None
     guarantee: str = ""
     metric: Metric = EUCLIDEAN
+    limits: Limits = UNLIMITED
 
     plot = drawing.plot_radius
     plot_discs = drawing.plot_discs
@@ -107,15 +109,16 @@ class Path:
         return _first(self.t[self.half_widths <= number("precision", precision)])
 
     def bands(self) -> tuple[Floats, Floats]:
-        """Return the least and the greatest value of each column in each region, as (looks, d)."""
+        """Return each column's ends in each region, as (looks, d), within any declared bounds."""
         shares = self.metric.column_extents(self.centers.shape[1]) / self.metric.stretch
         half = self.radii[:, None] * shares
-        return self.centers - half, self.centers + half
+        return self.limits.clip_columns(self.centers - half, self.centers + half)
 
     def minus(self, other: Self, guarantee: str) -> Self:
         """Return the path that holds this stream's mean minus that of `other`, look by look."""
         t, centers, radii = self.t + other.t, self.centers - other.centers, self.radii + other.radii
-        return replace(self, t=t, centers=centers, radii=radii, guarantee=guarantee)
+        limits = self.limits.minus(other.limits)
+        return replace(self, t=t, centers=centers, radii=radii, guarantee=guarantee, limits=limits)
 
     def outline(self, look: int, pair: list[int]) -> Floats:
         """Return points along the edge of one region's projection on two columns."""
@@ -136,7 +139,9 @@ class Path:
 
     def _region(self, look: int) -> Sphere | Intervals:
         radius, t = float(self.radii[look]), int(self.t[look])
-        return Sphere(self.centers[look], radius, t, self.columns, self.guarantee)
+        return Sphere(
+            self.centers[look], radius, t, self.columns, self.guarantee, limits=self.limits
+        )
 
     def _point(self, point: object) -> Floats:
         return as_point("the point", point, Layout(self.centers.shape[1], self.columns))
