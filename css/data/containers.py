@@ -81,7 +81,8 @@ def numeric_array(data: Any, name: str) -> NDArray[Any]:
         raise ValueError(f"{name} must be rectangular, but their lengths differ") from error
     if array.dtype.kind in "US":
         return np.asarray(data, dtype=object)  # so that the error can point at the text
-    if array.dtype.kind not in "biufO" or (array.ndim == 0 and array.dtype == object):
+    is_opaque = array.ndim == 0 and array.dtype == object and not is_number(data)
+    if array.dtype.kind not in "biufO" or is_opaque:
         found = type(data).__name__ if array.dtype == object else f"dtype {array.dtype}"
         cure = ". Pass x.toarray(), in parts if it is large." if hasattr(data, "toarray") else ""
         cure = ". Pass pandas.DataFrame(x)." if array.dtype.names else cure

@@ -13,6 +13,8 @@ from css.numerics.checks import scale
 
 # Rows may overshoot by this share of the diameter, so that rounding is not a violation.
 ROUNDING = 1e-5
+# Rounding a norm to float16 and then each entry moves a row by at most this share of its size.
+_HALF_PRECISION = 1e-3
 
 
 class Ball:
@@ -35,7 +37,7 @@ class Ball:
             largest = layout.label(int(np.abs(rows[row]).argmax()))
             problem = (
                 f"has norm {norms(rows[row]):.8g} (its largest entry is in column {largest}), "
-                f"above the declared bound {self.norm:.8g}"
+                f"above the declared bound {self.norm:.8g}{self._remedy(norms(rows).max())}"
             )
             raise bad_row(first + row, None, layout, problem)
 
@@ -43,7 +45,7 @@ class Ball:
         """Raise unless rows with these column minima and maxima and this norm lie inside."""
         if largest_norm > self.limit:
             problem = f"has norm {largest_norm:.8g}, above the declared bound {self.norm:.8g}"
-            raise bad_row(None, None, layout, problem)
+            raise bad_row(None, None, layout, problem + self._remedy(largest_norm))
 
     def holds(self, point: Floats) -> bool:
         """Return whether `point` lies inside."""
@@ -60,6 +62,10 @@ class Ball:
     def diameter(self, dim: int) -> float:
         """Return the largest distance between two points."""
         return 2 * self.limit
+
+    def _remedy(self, largest_norm: float) -> str:
+        wider = self.norm * (1 + _HALF_PRECISION)
+        return _leave_room(f"a norm of {wider:.8g}") if largest_norm <= wider else ""
 
 
 class Box:
@@ -125,8 +131,21 @@ class Box:
             x[column] for x in np.broadcast_arrays(rows[row], self.lower, self.upper)
         )
         problem = f"is {value:.12g}, outside the declared range [{low:.12g}, {high:.12g}]"
+        wider = low - _HALF_PRECISION * abs(low), high + _HALF_PRECISION * abs(high)
+        if wider[0] <= value <= wider[1] and _is_float16(value):
+            problem += _leave_room("the range [{:.12g}, {:.12g}]".format(*wider))
         return bad_row(None if first is None else first + row, column, layout, problem)
 
 
 def _width(bounds: Floats, otherwise: int | None) -> int | None:
     return len(bounds) if bounds.ndim else otherwise
+
+
+@np.errstate(over="ignore")
+def _is_float16(value: float) -> bool:
+    return float(np.float16(value)) == value
+
+
+def _leave_room(bound: str) -> str:
+    """Return the remedy for float16. The proof needs a support that is fixed before any row."""
+    return f". Rounding to float16 can do that: for such rows, start again and declare {bound}"

@@ -32,7 +32,8 @@ class Bounded(BoundSequence[Moments]):
         The box: one number for all columns, one each, or one by column name. The bounds must be
         known before the data are seen. Rows may overshoot by 10⁻⁵ of the range, for rounding.
     norm : float
-        In place of a box, a bound on each row's Euclidean norm.
+        In place of a box, a bound on each row's Euclidean norm. The bounds are on the rows as
+        stored: float16 lengthens a unit vector by up to 10⁻³, so declare `norm=1.001` for those.
     rescale : bool
         Measure each column in units of its declared range. `ellipsoid` then gives the region in
         the data's own units. Use it when the columns' units differ.

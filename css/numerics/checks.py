@@ -1,6 +1,7 @@
 """Checks on scalar arguments. Each returns the clean value or raises with the permitted ones."""
 
 import math
+from decimal import Decimal
 from numbers import Real
 
 import numpy as np
@@ -17,7 +18,7 @@ def number(
 ) -> float:
     """Return `value` as a float between `low` and `high`: by default, positive and finite."""
     scalar = value[()] if isinstance(value, np.ndarray) else value
-    if isinstance(scalar, Real) and not isinstance(scalar, bool):
+    if isinstance(scalar, Real | Decimal) and not isinstance(scalar, bool):
         x = float(scalar)
         if low < x < high or (low_allowed and x == low) or (high_allowed and x == high):
             return x

@@ -1,6 +1,7 @@
 """A constructor's arguments as plain values, and the classes that a file may name."""
 
 import math
+from decimal import Decimal
 from inspect import isabstract, isclass, isroutine, signature
 from numbers import Integral, Real
 from typing import Any
@@ -59,7 +60,7 @@ def plain(name: str, value: Any) -> Any:
             return value
         case Integral():
             return int(value)
-        case Real():
+        case Real() | Decimal():
             return float(value) if math.isfinite(value) else {"float": str(float(value))}
         case PerRow():
             return plain(name, value.values)
