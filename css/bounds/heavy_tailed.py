@@ -321,9 +321,13 @@ def warm_up_ball(rows: Floats, sigma: float) -> tuple[Floats, Floats]:
     Any majority of the rows then includes a near one. This takes the tightest about a row.
     """
     majority = rows.shape[-2] // 2 + 1
-    gaps = np.stack([norms(rows - row[..., None, :]) for row in np.moveaxis(rows, -2, 0)], axis=-2)
-    medoid = np.sort(gaps, axis=-1)[..., majority - 1].argmin(axis=-1)
-    from_medoid = np.take_along_axis(gaps, medoid[..., None, None], axis=-2)[..., 0, :]
+    # One row's distances at a time: all k² of them, for each column, would fill the memory.
+    reach = np.empty(rows.shape[:-1])
+    for at in range(rows.shape[-2]):
+        gaps = norms(rows - rows[..., at, None, :])
+        reach[..., at] = np.partition(gaps, majority - 1)[..., majority - 1]
+    medoid = np.take_along_axis(rows, reach.argmin(axis=-1)[..., None, None], axis=-2)
+    from_medoid = norms(rows - medoid)
     nearest = np.argsort(from_medoid, axis=-1, kind="stable")[..., :majority]
     inner = np.take_along_axis(rows, nearest[..., None], axis=-2)
     center = inner[..., 0, :] + (inner - inner[..., :1, :]).mean(axis=-2)  # exact for equal rows

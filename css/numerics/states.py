@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike
 from css.numerics.arrays import Floats, Ints
 
 _DEFAULT_LOOKS = 300
+# Joining copies what looks share, such as a warm-up's rows, so groups stop at this size.
+_GROUP_NUMBERS = 2**19
 
 
 class State(Protocol):
@@ -51,12 +53,13 @@ def joined(group: list[S]) -> S:
 def grouped(parts: Iterator[S], size: int) -> Iterator[S]:
     """Join successive results of `advance` that have one shape, until they hold `size` looks."""
     group: list[S] = []
-    gathered, shapes = 0, None
+    gathered, numbers, shapes = 0, 0, None
     for states in parts:
         earlier, shapes = shapes, [x.shape[1:] for x in arrays(states)]
-        if group and (gathered >= size or shapes != earlier):
+        numbers += (more := sum(map(np.size, arrays(states))))
+        if group and (gathered >= size or numbers > _GROUP_NUMBERS or shapes != earlier):
             yield joined(group)
-            group, gathered = [], 0
+            group, gathered, numbers = [], 0, more
         group.append(states)
         gathered += len(states.t)
     if group:

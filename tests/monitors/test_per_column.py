@@ -257,3 +257,14 @@ def test_rescaling_is_charged_four_roundings_of_the_centre():
     near = css.PerColumn(0, 1).update(rows).intervals()
     far = monitor.update(2**40 + rows)._unclipped(monitor.state, 0.05)[1]
     assert far - (near.high - 0.5) == pytest.approx(4 * 2.0**-13, rel=0.01)
+
+
+@pytest.mark.parametrize("method", ["update", "path"])
+def test_a_long_warm_up_needs_memory_in_proportion_to_its_rows(method, peak_memory):
+    rows = np.random.default_rng(0).normal(size=(300, 5000))
+    monitor, found = css.PerColumn(variance=1, contamination=0.19), []
+    peak = peak_memory(lambda: found.append(getattr(monitor, method)(rows)))
+    assert peak < 10 * rows.nbytes  # every pair of the warm-up's rows would take far more
+    intervals = monitor.intervals() if method == "update" else found[0][-1]
+    alone = css.HeavyTailed(1, contamination=0.19, alpha=0.05 / 5000).update(rows[:, 7:8])
+    assert intervals[7] == pytest.approx(alone.interval(1))
