@@ -2,6 +2,7 @@ import io
 from copy import copy
 
 import matplotlib as mpl
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
@@ -120,3 +121,46 @@ def test_twenty_bands_can_be_told_apart_and_the_legend_hides_none(ax):
     assert len({(line.get_color(), line.get_linestyle()) for line in ax.lines}) == 20
     ax.figure.draw_without_rendering()
     assert not ax.get_legend().get_window_extent().overlaps(ax.get_window_extent())
+
+
+SIZES = {"tiny": 1e-3, "huge": 1e3, "large": 5e2}
+MIXED = pd.DataFrame(ROWS, columns=list(SIZES)) * pd.Series(SIZES)
+
+
+@pytest.fixture
+def default_figures():
+    plt.switch_backend("agg")
+    yield
+    plt.close("all")
+
+
+@pytest.mark.usefixtures("default_figures")
+@pytest.mark.parametrize(
+    "path",
+    [
+        css.PerColumn(0, SIZES).path(MIXED),
+        css.PerColumn(variance={name: x**2 for name, x in SIZES.items()}).path(MIXED),
+        css.Bounded(0, SIZES, rescale=True).path(MIXED),
+        css.TwoArms(css.PerColumn, lower=0, upper=SIZES).path(MIXED, np.arange(400) % 2),
+    ],
+)
+def test_bands_of_very_different_sizes_get_their_own_panels(path):
+    panels = path.plot_bands().figure.axes
+    assert [x.get_legend_handles_labels()[1] for x in panels] == [["huge", "large"], ["tiny"]]
+    low, high = path.bands()
+    assert high[-1, 0] - low[-1, 0] > np.ptp(panels[1].get_ylim()) / 50
+
+
+@pytest.mark.usefixtures("default_figures")
+def test_intervals_of_very_different_sizes_get_their_own_panels():
+    found = css.PerColumn(0, SIZES).update(MIXED).intervals()
+    large, small = found.plot().figure.axes
+    assert [tick.get_text() for tick in large.get_yticklabels()] == ["huge", "large"]
+    assert tuple(small.collections[0].get_segments()[0][:, 0]) == found["tiny"]
+
+
+@pytest.mark.usefixtures("default_figures")
+def test_like_sizes_use_the_current_axes_and_given_axes_take_every_column(ax):
+    current = plt.gca()
+    assert css.PerColumn(0, 1).path(ROWS).plot() is current
+    assert css.PerColumn(0, SIZES).path(MIXED).plot(ax).get_legend_handles_labels()[1] == [*SIZES]

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from css.data.columns import Names, column_index
-from css.numerics.arrays import Ints
+from css.numerics.arrays import Floats, Ints
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -19,6 +19,8 @@ _DISCS = 4
 _COLORS = 10
 _DASHES = ("-", "--", ":", "-.")
 _LEGEND_ROWS = 20
+# A column this many times smaller than another would be lost on the same axis.
+_SIZE_RATIO = 30
 
 
 def plot_radius(path: Any, ax: Axes | None = None, label: str | None = None) -> Axes:
@@ -106,8 +108,10 @@ def plot_bands(
     path : Path
         For spheres and ellipsoids, a band is the region's shadow on the column.
     columns : name, int or list of them, optional
-        By default all. Columns in different units are best drawn on separate axes.
+        By default all.
     ax : matplotlib axes, optional
+        Takes all the columns. Without it, columns of very different sizes get separate panels of
+        a new figure, and the first panel is returned.
     title : str, optional
         The legend's heading.
 
@@ -120,8 +124,16 @@ def plot_bands(
     ['column 0', 'column 2']
     """
     chosen = _chosen(columns, path.names)
-    ax = _axes(ax)
     low, high = path.bands()
+    panels = _panels(ax, chosen, low, high, sharex=True)
+    for panel, group in panels:
+        _draw_bands(panel, path, group, low, high, title)
+    return panels[0][0]
+
+
+def _draw_bands(
+    ax: Axes, path: Any, chosen: list[int], low: Floats, high: Floats, title: str | None
+) -> None:
     finite = np.isfinite(low) & np.isfinite(high)
     opacity = min(0.18, 0.7 / max(len(chosen), 1))
     for place, at in enumerate(chosen):
@@ -136,7 +148,8 @@ def plot_bands(
             ax.fill_between(*band, color=line.get_color(), alpha=opacity, linewidth=0)
     ax.set(xlabel="rows seen", ylabel="estimate and band")
     if not finite[:, chosen].any():
-        return _note_infinite(ax)
+        _note_infinite(ax)
+        return
     ax.set_xscale("log")
     if len(chosen) <= _COLORS:
         ax.legend(title=title, loc="upper right")
@@ -145,11 +158,12 @@ def plot_bands(
         ax.legend(
             title=title, ncols=ncols, loc="center left", bbox_to_anchor=(1, 0.5), fontsize="x-small"
         )
-    return ax
 
 
 def plot_intervals(intervals: Any, ax: Axes | None = None) -> Axes:
     """Draw each column's interval on a line of its own. An infinite one is dotted, edge to edge.
+
+    Without `ax`, columns of very different sizes get separate panels, as in `plot_bands`.
 
     Examples
     --------
@@ -159,19 +173,51 @@ def plot_intervals(intervals: Any, ax: Axes | None = None) -> Axes:
     >>> [tick.get_text() for tick in plot_intervals(found, Figure().subplots()).get_yticklabels()]
     ['a', 'b']
     """
-    ax = _axes(ax)
-    places = np.arange(intervals.center.size)
-    finite = np.isfinite(intervals.low) & np.isfinite(intervals.high)
-    (dots,) = ax.plot(intervals.center[finite], places[finite], "o", markersize=4)
-    ax.hlines(places[finite], intervals.low[finite], intervals.high[finite], dots.get_color())
+    every = list(range(intervals.center.size))
+    panels = _panels(ax, every, intervals.low[None], intervals.high[None], sharex=False)
+    for panel, group in panels:
+        _draw_intervals(panel, intervals, group)
+    return panels[0][0]
+
+
+def _draw_intervals(ax: Axes, intervals: Any, chosen: list[int]) -> None:
+    center, low, high = (x[chosen] for x in (intervals.center, intervals.low, intervals.high))
+    places, finite = np.arange(len(chosen)), np.isfinite(low) & np.isfinite(high)
+    (dots,) = ax.plot(center[finite], places[finite], "o", markersize=4)
+    ax.hlines(places[finite], low[finite], high[finite], dots.get_color())
     for place in places[~finite]:
         ax.axhline(place, color=dots.get_color(), linestyle=":")
-    ax.set_yticks(places, [_label(intervals.columns, int(at)) for at in places])
+    ax.set_yticks(places, [_label(intervals.columns, at) for at in chosen])
     ax.set(
         ylim=(max(len(places), 1) - 0.5, -0.5),
         xlabel=f"estimate and interval at t = {intervals.t:,}",
     )
-    return ax
+
+
+def _panels(
+    ax: Axes | None, chosen: list[int], low: Floats, high: Floats, *, sharex: bool
+) -> list[tuple[Axes, list[int]]]:
+    """Return the axes to draw on, each with its columns. The ends have shape (looks, d)."""
+    groups = _of_like_size(chosen, low, high)
+    if ax is not None or len(groups) < 2:
+        return [(_axes(ax), chosen)]
+    import matplotlib.pyplot as plt  # optional, and slow to import
+
+    width, height = plt.rcParams["figure.figsize"]
+    figure = plt.figure(figsize=(width, height * max(1, len(groups) / 2)), layout="constrained")
+    return list(zip(figure.subplots(len(groups), sharex=sharex), groups, strict=True))
+
+
+def _of_like_size(chosen: list[int], low: Floats, high: Floats) -> list[list[int]]:
+    """Return the columns in groups that can share an axis, from the largest to the smallest."""
+    reach = np.maximum(np.abs(low), np.abs(high))
+    sizes = reach.max(axis=0, where=np.isfinite(reach), initial=0.0)
+    groups: list[list[int]] = []
+    for at in sorted(chosen, key=lambda at: -sizes[at]):
+        if not groups or 0 < sizes[at] < sizes[groups[-1][0]] / _SIZE_RATIO:
+            groups.append([])
+        groups[-1].append(at)
+    return [sorted(group, key=chosen.index) for group in groups]
 
 
 def _chosen(columns: Iterable[Hashable] | Hashable | None, names: Names) -> list[int]:
