@@ -322,11 +322,11 @@ def warm_up_ball(rows: Floats, sigma: float) -> tuple[Floats, Floats]:
     """
     majority = rows.shape[-2] // 2 + 1
     # One row's distances at a time: all k² of them, for each column, would fill the memory.
-    reach = np.empty(rows.shape[:-1])
+    majority_radii = np.empty(rows.shape[:-1])
     for at in range(rows.shape[-2]):
         gaps = norms(rows - rows[..., at, None, :])
-        reach[..., at] = np.partition(gaps, majority - 1)[..., majority - 1]
-    medoid = np.take_along_axis(rows, reach.argmin(axis=-1)[..., None, None], axis=-2)
+        majority_radii[..., at] = np.partition(gaps, majority - 1)[..., majority - 1]
+    medoid = np.take_along_axis(rows, majority_radii.argmin(axis=-1)[..., None, None], axis=-2)
     from_medoid = norms(rows - medoid)
     nearest = np.argsort(from_medoid, axis=-1, kind="stable")[..., :majority]
     inner = np.take_along_axis(rows, nearest[..., None], axis=-2)
