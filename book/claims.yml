@@ -424,6 +424,7 @@
   title: The stitched sub-gamma sphere
   place: Appendix A.2, Proposition 4
   steps:
+    constant: Theorem 2 for sub-gamma rows, with a constant weight
     admissible: The weight is below 1/c
     split: With that weight, equation 19 is the radius with (x + 1/x)/2 for k
     epoch: Theorem 2 gives the radius throughout one epoch

@@ -500,3 +500,9 @@ def test_a_range_of_one_point_is_validated():
     negative = sp.Symbol("x", negative=True)
     with pytest.raises(ValueError, match="empty"):
         derived(lemmas.TANGENT, {negative: "[1, 1]"})
+
+
+def test_a_given_fact_must_be_needed_and_a_trivial_hypothesis_is_dropped():
+    with pytest.raises(CheckFailed, match="meets no hypothesis"):
+        derived(lemmas.TANGENT, given=[lemmas.LEMMA_8_UPPER])
+    assert not derived(principles.assume(Mean(X), "==", mu).at({X: mu})).assuming

@@ -180,8 +180,11 @@ class ClaimsByPart(StatusDirective):
         graph = self.uses.subgraph({claim.id, *nx.descendants(self.uses, claim.id)})
         if len(graph) == 1 or not nx.is_directed_acyclic_graph(graph):
             return ""
+        # Indirect uses need no edge of their own, but the claim's own are all drawn.
+        drawn = nx.transitive_reduction(graph)
+        drawn.add_edges_from(graph.out_edges(claim.id))
         svg = draw_graph(
-            nx.transitive_reduction(graph),
+            drawn,
             label=lambda name: self.claims[name].label,
             kinds=lambda name: [v.kind for v in self.verdicts_on(self.claims[name])],
         )

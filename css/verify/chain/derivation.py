@@ -15,7 +15,7 @@ from css.verify.chain.facts import (
     restricts_directions,
     whole_symbols,
 )
-from css.verify.chain.hypotheses import AtMost, EveryEpoch, Posterior
+from css.verify.chain.hypotheses import AtMost, Equal, EveryEpoch, Posterior
 from css.verify.chain.monotone import DOWN, UP, applied
 from css.verify.chain.notation import (
     DIRECTION,
@@ -69,6 +69,9 @@ class Derivation:
             self.fact = Fact(own[0], "==", own[0], ranges)
         for fact in using:
             self._apply(self._admit(self.renamed(fact), self._given))
+        for fact in self._given:
+            if not any((fact.lhs, fact.rhs) == (met.lhs, met.rhs) for met in self._admitted):
+                raise CheckFailed(f"{_name(fact)} is given, but meets no hypothesis")
 
     def renamed(self, fact: Fact) -> Fact:
         old = {x for e in fact.expressions() for x in e.free_symbols}
@@ -102,6 +105,8 @@ class Derivation:
         return fact
 
     def _discharged(self, hypothesis: Expr, given: list[Fact]) -> bool:
+        if isinstance(hypothesis, Equal):
+            return bool(hypothesis.args[0] == hypothesis.args[1])
         return isinstance(hypothesis, AtMost) and self._restated(
             hypothesis.args[1] - hypothesis.args[0], "<=", given
         )
