@@ -62,6 +62,7 @@ GROUPS = {
     ),
     "regions": (
         [
+            "css/data/limits.py",
             "css/regions/balls.py",
             "css/regions/intervals.py",
             "css/regions/paths.py",

@@ -210,8 +210,8 @@ def _panels(
 
 def _of_like_size(chosen: list[int], low: Floats, high: Floats) -> list[list[int]]:
     """Return the columns in groups that can share an axis, from the largest to the smallest."""
-    reach = np.maximum(np.abs(low), np.abs(high))
-    sizes = reach.max(axis=0, where=np.isfinite(reach), initial=0.0)
+    magnitudes = np.maximum(np.abs(low), np.abs(high))
+    sizes = magnitudes.max(axis=0, where=np.isfinite(magnitudes), initial=0.0)
     groups: list[list[int]] = []
     for at in sorted(chosen, key=lambda at: -sizes[at]):
         if not groups or 0 < sizes[at] < sizes[groups[-1][0]] / _SIZE_RATIO:

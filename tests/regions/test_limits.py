@@ -5,6 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import css
+from css.data.limits import Limits
 
 ROW = [[0.9, 0.1]]
 UNIT = np.array([-1e-5, 1 + 1e-5])
@@ -47,3 +48,12 @@ def test_a_mean_at_the_very_edge_is_not_clipped_off(lower, mean):
     path = css.Bounded(lower, lower + (1.125 if lower else 1)).path(np.full((50, 2), mean))
     assert (path.bands()[1] >= mean).all()
     assert path[-1].interval([1, 0])[1] >= mean
+
+
+def test_a_balls_limits_grow_with_the_length_of_the_direction():
+    assert Limits(radius=2).clip(np.array([3.0, 4.0]), -99, 99) == (-10, 10)
+
+
+def test_limits_far_from_zero_allow_for_the_rounding_of_their_middle():
+    low, high = Limits(middle=2.0**53, half_sides=4).clip_columns(-np.inf, np.inf)
+    assert (low - 2.0**53, high - 2.0**53) == (-6, 6)
