@@ -7,9 +7,8 @@ import numpy as np
 
 from css.bounds import two_groups
 from css.numerics.arrays import Ints
+from css.numerics.blocks import STEP
 
-#: The alarm reads rows this many at a time. Without a range, the first ones only set its limits.
-STEP = 64
 #: Each length is 8 times the last, and is watched for its first `BLOCKS` blocks.
 LEVELS, BLOCKS = 10, 2048
 #: The levels whose blocks are shorter than a step. They look every 64 blocks, and others every 8.

@@ -11,10 +11,11 @@ import numpy as np
 
 from css.assumptions import Assumptions
 from css.bounds.approximate import with_unseen_rows
-from css.bounds.base import Bound
+from css.bounds.base import BlockBound
 from css.bounds.mixture import decaying_weights, least_excluding_level, mixture_root, room_for
-from css.numerics.arrays import Floats, Ints, norms, sums_at
-from css.numerics.moments import Moments, advance_moments, keeps_matrix, no_moments
+from css.numerics.arrays import Floats, Ints, counts_at, norms
+from css.numerics.blocks import Block
+from css.numerics.moments import Moments, keeps_matrix, moments_after, no_moments
 from css.numerics.rounding import with_rounding
 
 #: Each prior's precision along the widest direction, in rows, and its weight.
@@ -44,7 +45,7 @@ class AsymptoticState(NamedTuple):
     variation: Variation
 
 
-class AsymptoticBound(Bound[AsymptoticState]):
+class AsymptoticBound(BlockBound[AsymptoticState]):
     """An approximate sphere about the plain average of independent rows from one law."""
 
     assumptions = Assumptions(iid=True, approximate=True)
@@ -55,25 +56,18 @@ class AsymptoticBound(Bound[AsymptoticState]):
         far, zero = np.full(dim, np.inf), np.zeros(dim)
         return AsymptoticState(np.zeros(()), no_moments(dim), Variation(far, -far, zero, zero))
 
-    def advance(self, state: AsymptoticState, rows: Floats, looks: Ints) -> AsymptoticState:
+    def advance_block(self, state: AsymptoticState, block: Block, looks: Ints) -> AsymptoticState:
         """Return the states at each look."""
-        seen, starts = state.variation, np.concatenate(([0], looks[:-1]))
-
-        def running(combine: np.ufunc, before: Floats, values: Floats) -> Floats:
-            if len(looks) == 1:  # reduceat is several times slower
-                return np.asarray(combine(before, combine.reduce(values, axis=0, keepdims=True)))
-            return np.asarray(combine(before, combine.accumulate(combine.reduceat(values, starts))))
-
-        changed = np.empty_like(rows)
+        seen, rows = state.variation, block.rows
+        changed = np.empty_like(rows, dtype=bool)
         changed[0] = (rows[0] != seen.last_row) & state.t.any()
         np.not_equal(rows[1:], rows[:-1], out=changed[1:])
         variation = Variation(
-            running(np.minimum, seen.minimum, rows),
-            running(np.maximum, seen.maximum, rows),
-            sums_at(seen.changes, changed, looks),
+            *block.running_extremes(seen.minimum, seen.maximum, looks),
+            seen.changes + counts_at(changed, looks),
             rows[looks - 1],
         )
-        moments = advance_moments(state.moments, rows, looks)
+        moments = moments_after(state.moments, block, looks)
         return AsymptoticState(moments.t, moments, variation)
 
     def region(self, state: AsymptoticState, log_level: float) -> tuple[Floats, Floats]:

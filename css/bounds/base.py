@@ -8,6 +8,7 @@ import numpy as np
 from css.assumptions import Assumptions
 from css.metrics import EUCLIDEAN, Metric
 from css.numerics.arrays import Bools, Floats, Ints
+from css.numerics.blocks import Block
 from css.numerics.states import S, at_look, mapped
 
 
@@ -56,3 +57,15 @@ class Bound(ABC, Generic[S]):
     def contradicted(self, state: S) -> Bools:
         """Return where the rows have refuted the assumptions."""
         return np.zeros(state.t.shape, dtype=bool)
+
+
+class BlockBound(Bound[S]):
+    """A bound that reads its rows through the reductions of a `Block`."""
+
+    @abstractmethod
+    def advance_block(self, state: S, block: Block, looks: Ints) -> S:
+        """Return the states at each look."""
+
+    def advance(self, state: S, rows: Floats, looks: Ints, *more: Floats, **named: Floats) -> S:
+        """Return the states at each look. Further arguments have one entry a row."""
+        return self.advance_block(state, Block(rows), looks, *more, **named)

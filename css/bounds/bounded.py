@@ -8,17 +8,18 @@ from typing import Self
 import numpy as np
 
 from css.bounds import sphere
-from css.bounds.base import Bound
+from css.bounds.base import BlockBound
 from css.bounds.columns import Columns
 from css.bounds.components import Grid, default_grid
 from css.data.support import Ball, Box
-from css.numerics.arrays import Floats, Ints, norms
+from css.numerics.arrays import Floats, Ints, beside, filled, norms
+from css.numerics.blocks import Block
 from css.numerics.moments import keeps_matrix
 from css.numerics.observed import Observed, advance_observed, in_blocks, nothing_observed
 from css.numerics.rounding import with_rounding
 
 
-class BoundedBound(Bound[Observed]):
+class BoundedBound(BlockBound[Observed]):
     """An empirical-Bernstein sphere about the plain average of rows in a `support`."""
 
     every_level = True
@@ -32,10 +33,10 @@ class BoundedBound(Bound[Observed]):
         self.columns = Columns(support)
         self._planned_grid: Grid | None = None
 
-    def advance(self, state: Observed, rows: Floats, looks: Ints) -> Observed:
+    def advance_block(self, state: Observed, block: Block, looks: Ints) -> Observed:
         """Return the states at each look, with the extremes that suit the support's shape."""
         is_ball = isinstance(self.support, Ball)
-        return advance_observed(state, rows, looks, sums=not is_ball, norms=is_ball)
+        return advance_observed(state, block, looks, sums=not is_ball, norms=is_ball)
 
     def planned(self, pilot: Observed, rows: float, log_level: float) -> Self:
         """Return the bound that favours `rows` rows like those of `pilot`, at this level.
@@ -133,18 +134,18 @@ class BoundedBound(Bound[Observed]):
         # Rounding can leave a zero eigenvalue or variance just below zero.
         spectrum = np.maximum(found, 0.0)
         flat = spectrum.reshape(*spectrum.shape[:-2], math.prod(spectrum.shape[-2:]))
-        trace = placed = np.add.reduce(flat, axis=-1, keepdims=True)
+        trace = placed = beside(np.add.reduce(flat, axis=-1))
         if not keeps_matrix(dim):
             variances = np.maximum(self._in_diameters(state.scatter, dim), 0.0)
-            trace = np.maximum(placed, variances.sum(axis=-1, keepdims=True))
+            trace = np.maximum(placed, beside(variances.sum(axis=-1)))
         unplaced = trace - placed
         return sphere.Sample(
-            state.t[..., None],
-            self.support.farthest(state.origin, state.offset)[..., None] / diameter,
-            np.minimum(self._reach(state)[..., None] / diameter, np.sqrt(trace)),
+            beside(state.t),
+            beside(self.support.farthest(state.origin, state.offset)) / diameter,
+            np.minimum(beside(self._reach(state)) / diameter, np.sqrt(trace)),
             trace,
             flat,
-            np.add.reduce(spectrum[..., -1:], axis=(-2, -1))[..., None] + unplaced,
+            beside(np.add.reduce(spectrum[..., -1:], axis=(-2, -1))) + unplaced,
             unplaced,
         )
 
@@ -163,7 +164,7 @@ class BoundedBound(Bound[Observed]):
         blocks = state.scatter[..., None, :, :] if keeps_matrix(dim) else state.blocks
         if not blocks.size:
             return blocks
-        scales = _cut(self.metric.whiten(np.full(dim, 1 / self.support.diameter(dim))))
+        scales = _cut(self.metric.whiten(filled((dim,), 1 / self.support.diameter(dim))))
         scaled = blocks * scales[:, None]
         scaled *= scales[..., None]
         return scaled
@@ -194,14 +195,16 @@ class BoundedBound(Bound[Observed]):
         depth = np.array([(origin - state.minimum) + offset, (state.maximum - origin) - offset])
         np.minimum(depth, self.support.margins(origin, offset), out=depth)
         whiten, total = self.metric.whiten, np.add.reduce
+        squares = np.square(whiten(depth))
+        corners, box = total(squares, -1), total(np.maximum(squares[0], squares[1]), -1)
+        # Sums depend on the columns' units, so they are used only where they gain much.
+        if not np.count_nonzero(corners < box / 2):
+            return np.asarray(np.sqrt(box))
         slope = np.maximum.reduce(whiten(whiten(depth[::-1] - depth)), axis=-1, initial=0.0)
         middle, depths = total(origin + offset, -1), total(depth, -1)
         lost = 2.0**-51 * origin.shape[-1] * total(np.abs(origin), -1)
         beyond = np.array([state.largest_sum - middle, middle - state.least_sum]) + lost
-        squares = np.square(whiten(depth), out=depth)
-        corners = total(squares, -1) + slope * (depths + np.minimum(beyond, depths[::-1]))
-        corner, box = np.minimum(*corners), total(np.maximum(*squares), -1)
-        # Sums depend on the columns' units, so they are used only where they gain much.
+        corner = np.minimum(*(corners + slope * (depths + np.minimum(beyond, depths[::-1]))))
         reach: Floats = np.sqrt(np.where(corner < box / 2, np.abs(corner), box))
         return reach
 

@@ -7,7 +7,7 @@ import numpy as np
 from css.assumptions import Assumptions
 from css.data.limits import Limits
 from css.metrics import Metric
-from css.numerics.arrays import Floats, norms
+from css.numerics.arrays import Floats, filled, norms
 
 #: For a sphere they read at most this many columns, evenly spaced, and the sum of those.
 WATCHED_COLUMNS = 32
@@ -30,6 +30,16 @@ class Channels(NamedTuple):
     #: Whether NaN stands for a missing value.
     gaps: bool = False
 
+    @property
+    def are_clipped(self) -> bool:
+        """Whether a value counts only up to some distance, since nothing bounds a wild one."""
+        return self.known == "law" or self.contamination > 0
+
+    @property
+    def are_plain(self) -> bool:
+        """Whether they are just all the columns, as they stand."""
+        return self.weights is None and not (self.gaps or self.are_clipped)
+
     def stretched(self, factor: float) -> "Channels":
         """Return the channels of rows whose standard deviation may be `factor` times as large."""
         return self._replace(scales=self.scales * factor, reach=self.reach * factor)
@@ -38,16 +48,15 @@ class Channels(NamedTuple):
 def within(limits: Limits, dim: int, *, every_column: bool = False) -> Channels:
     """Return the channels of rows that lie within `limits`."""
     columns = slice(None) if every_column else _spaced(dim)
-    zeros = np.zeros(dim)
-    middle, sides = (limits.middle + zeros)[columns], limits.half_sides + zeros
-    # A middle far from 0 is rounded.
-    halves = sides[columns] + limits.radius + np.spacing(np.abs(middle))
+    middle, sides = filled((dim,), limits.middle)[columns], filled((dim,), limits.half_sides)
+    halves = sides[columns] + np.spacing(np.abs(middle))  # a middle far from 0 is rounded
+    scales = halves + limits.radius
     if every_column or dim == 1:
-        return Channels("range", columns, halves, middle=middle)
-    weights = 1 / halves
-    of_sum = weights @ (halves - limits.radius) + limits.radius * norms(weights)
+        return Channels("range", columns, scales, middle=middle)
+    weights = 1 / scales
+    of_sum = weights.dot(halves) + (limits.radius and limits.radius * norms(weights))
     reach = float(norms(sides)) + limits.radius
-    return Channels("range", columns, np.concatenate([halves, [of_sum]]), reach, weights, middle)
+    return Channels("range", columns, np.concatenate([scales, [of_sum]]), reach, weights, middle)
 
 
 def of_spread(given: Assumptions, metric: Metric, dim: int) -> Channels | None:

@@ -5,13 +5,14 @@ support's farthest point. A trace component bets min(λ, `STAKE`/ρ) on ‖S_t�
 its bet from a Gaussian prior of a fixed spread, and λ limits the posterior's mean.
 """
 
-from functools import cache
-from typing import NamedTuple
+import math
+from dataclasses import dataclass
+from functools import cache, cached_property
 
 import numpy as np
 
 from css.bounds.mixture import curvature_bound, decaying_weights
-from css.numerics.arrays import Floats
+from css.numerics.arrays import Floats, Ints
 from css.numerics.moments import keeps_matrix
 from css.numerics.observed import block_shape
 
@@ -22,9 +23,11 @@ DRIFTING_STAKE = 0.84
 #: In a box, the most wealth that goes to one column's own e-process, and to all of them. With few
 #: columns the other components lose little by not knowing which one moved.
 ONE_COLUMN_SHARE, COLUMN_SHARE = 0.02, 0.15
+_CAUTIOUS = 0.6
 
 
-class Grid(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Grid:
     """The components: first `traces` trace ones, then one spectral one for each `spread`."""
 
     max_bet: Floats
@@ -35,10 +38,29 @@ class Grid(NamedTuple):
     #: Each row is centred on the average before it, and not on a candidate mean.
     drifting: bool = False
 
-    @property
+    @cached_property
     def traces(self) -> int:
         """The number of trace components."""
         return len(self.weight) - len(self.spread)
+
+    @cached_property
+    def cost(self) -> Floats:
+        """The exponent at which each component alone is worth the whole wealth."""
+        cost = -np.log(self.weight)
+        cost[: self.traces] += math.log(2)  # a trace component is a cosh, which is half of two exps
+        return cost
+
+    @cached_property
+    def prior(self) -> Floats:
+        """1/(2s²), which each spectral component's prior charges for a squared length."""
+        return 1 / (2 * self.spread**2)
+
+    @cached_property
+    def cautious(self) -> tuple[Ints, Floats, Floats]:
+        """The trace components whose bet λ exceeds ψ_E(λ) by a good margin; that ψ, and λ − ψ."""
+        (at,) = (self.max_bet[: self.traces] <= _CAUTIOUS).nonzero()
+        psi = curvature_bound(lam := self.max_bet[at]) * lam * lam
+        return at, psi, lam - psi
 
 
 def spectral_bets(spread: Floats) -> Floats:

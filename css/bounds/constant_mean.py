@@ -6,7 +6,8 @@ blocks of 1, 8, 64, … rows go to a high or a low group, by whether the block b
 running average. Rows that alternate pass, since that only makes their average better.
 """
 
-from typing import Literal, NamedTuple
+from collections.abc import Sequence
+from typing import Literal, NamedTuple, cast
 
 import numpy as np
 
@@ -17,19 +18,27 @@ from css.bounds.alarm_looks import (
     LEVELS,
     MARKS,
     SHORT_LEVELS,
-    STEP,
     among,
     blocks_per_look,
     boundaries,
     log_share,
 )
 from css.bounds.channels import Channels
-from css.numerics.arrays import Floats, Ints, column_products, column_sums, cumulate, sums_at
+from css.numerics.arrays import (
+    Floats,
+    Ints,
+    column_products,
+    cumulate,
+    filled,
+    run_squares,
+    run_sums,
+)
+from css.numerics.blocks import STEP, Block, recentered
 
 # Blocks wait to be judged until a batch ends, or until they hold this many numbers.
 _WAITING_SIZE = 2**17
-# Rows are summed where they lie if the origin is this few scales from 0. It costs two digits.
-_NEAR_ZERO = 8
+# Sums about a point this many scales from the origin keep ten digits when they are moved to it.
+_NEAR_ORIGIN = 1000
 
 
 class Level(NamedTuple):
@@ -64,14 +73,19 @@ def no_groups(channels: Channels, dim: int) -> Groups:
     """Return the state before any row."""
     columns, width = len(range(dim)[channels.columns]), len(channels.scales)
     origin, zero = np.zeros(width), np.zeros((3, 1, width))
-    origin[:columns] = 0.0 if channels.middle is None else channels.middle
-    held, never = np.empty((0, columns)), np.full(width, np.inf)
+    if channels.middle is not None:
+        origin[:columns] = channels.middle
+    held, never = np.empty((0, columns)), filled((width,), np.inf)
     return Groups(0, held, origin, channels.scales, (), zero, zero, never)
 
 
-def gathered(channels: Channels, state: Groups, rows: Floats, log_rare: float) -> Groups:
-    """Return the state with (n, d) `rows` summed into blocks. `judged` must end each batch."""
-    rows, t, opening = rows[:, channels.columns], state.t + len(rows), _opening(channels)
+def gathered(channels: Channels, state: Groups, block: Block, log_rare: float) -> Groups:
+    """Return the state with a block of (n, d) rows summed up. `judged` must end each batch."""
+    rows, t, opening = block.rows[:, channels.columns], state.t + len(block), _opening(channels)
+    may_share = block.is_long and block.lead == -state.t % STEP and channels.are_plain
+    if may_share and block.lead:
+        state = gathered(channels, state, Block(block[: block.lead]), log_rare)
+        rows = rows[block.lead :]
     if state.t < opening <= t:
         first, rows = rows[: opening - state.t], rows[opening - state.t :]
         state = _opened(channels, state, np.concatenate([state.held, first]), log_rare)
@@ -79,14 +93,17 @@ def gathered(channels: Channels, state: Groups, rows: Floats, log_rare: float) -
         return state._replace(t=t, held=np.concatenate([state.held, rows]))
     used, done = len(rows) - t % STEP, state.t - len(state.held) - opening
     with np.errstate(over="ignore", invalid="ignore"):  # sums beyond the floats ring no alarm here
-        blocks, levels = _blocks(channels, state, rows[:used], done), list(state.levels)
-        marks, total = _marked(state, blocks[SHORT_LEVELS], done // STEP)
-    for j, new in blocks.items():
-        _append(levels, j, new)
+        steps = _shared_steps(channels, state, block, used // STEP) if may_share else None
+        *shorter, steps = _blocks(channels, state, rows[:used], done, steps)
+        marks, total = _marked(state, cast(Floats, steps), done // STEP)
+    levels, waiting = list(state.levels), 0
+    for j, new in enumerate([*shorter, steps]):
+        if new is not None:
+            _append(levels, j, new)
+            waiting += levels[j].waiting.size
     held = rows[used:].copy()
     state = Groups(t, held, state.origin, state.reach, (*levels,), marks, total, state.rang_at)
-    crowded = sum(level.waiting.size for level in levels[: SHORT_LEVELS + 1]) > _WAITING_SIZE
-    return judged(channels, state, log_rare) if crowded else state
+    return judged(channels, state, log_rare) if waiting > _WAITING_SIZE else state
 
 
 @np.errstate(all="ignore")
@@ -100,15 +117,16 @@ def judged(channels: Channels, state: Groups, log_rare: float) -> Groups:
         per_look, waiting = blocks_per_look(j), level.waiting.shape[1]
         if not (looks := waiting // per_look):
             continue
-        blocks = level.waiting[:, : looks * per_look].reshape(3, looks, per_look, -1)
-        totals, groups, latest = column_sums(blocks), level.groups, level.latest
+        blocks, groups, latest = level.waiting[:, : looks * per_look], level.groups, level.latest
+        totals = run_sums(blocks, per_look)
         made = min(rows // 8**j, BLOCKS) if j < SHORT_LEVELS else rows // 8**j
         first = (made - waiting) // per_look
         if (live := min(looks, BLOCKS // per_look - first)) > 0:
-            pairs = _grouped(level, blocks[:, :live], totals[:, :live])
-            groups, latest = pairs[:, :, -1].copy(), blocks[:, live - 1, -1:].copy()
+            pairs = _grouped(level, blocks[:, : live * per_look], totals[:, :live])
+            groups, latest = pairs[:, :, -1].copy(), blocks[:, live * per_look - 1, None].copy()
             pairs[:, 0] -= pairs[:, 1]
-            times = np.arange(first + 1, first + live + 1) * (per_look * 8**j)
+            rows_a_look = per_look * 8**j
+            times = range((first + 1) * rows_a_look, (first + live + 1) * rows_a_look, rows_a_look)
             state = _tested(channels, state, pairs, times, log_rare, j)
         levels[j] = Level(level.waiting[:, looks * per_look :].copy(), groups, latest)
         if SHORT_LEVELS <= j < LEVELS - 1:
@@ -131,16 +149,13 @@ def loosened(state: Groups, old: Channels, new: Channels, log_rare: float) -> Gr
     for j, level in enumerate(state.levels):
         every, high = level.groups[:, :1], level.groups[:, 1:]
         pairs = np.stack([every - high, high], axis=1)
-        again = _tested(new, again, pairs, np.array([state.t]), log_rare, j)
+        again = _tested(new, again, pairs, [state.t], log_rare, j)
     return state._replace(rang_at=np.where(again.rang_at < np.inf, state.rang_at, np.inf))
 
 
 def _opening(channels: Channels) -> int:
+    """Return how many rows only set the origin and its reach."""
     return 0 if channels.known == "range" else STEP
-
-
-def _is_clipped(channels: Channels) -> bool:
-    return channels.known == "law" or channels.contamination > 0
 
 
 @np.errstate(over="ignore", invalid="ignore")
@@ -174,39 +189,58 @@ def _values(channels: Channels, state: Groups, rows: Floats) -> Floats:
     return values
 
 
-def _blocks(channels: Channels, state: Groups, rows: Floats, done: int) -> dict[int, Floats]:
-    """Return, for each level up to a step, the sums of new blocks, which follow `done` rows."""
-    in_place = _can_sum_in_place(channels, state)
-    values, present, blocks = rows if in_place else _values(channels, state, rows), None, {}
+def _shared_steps(channels: Channels, state: Groups, block: Block, count: int) -> Floats | None:
+    """Return the sums of the last `count` whole steps from the block's own, if they are precise."""
+    shift = state.origin - block.origin
+    if np.count_nonzero(np.abs(shift) > _NEAR_ORIGIN * channels.scales):
+        return None
+    steps, whole = _empty_sums(count, len(shift)), slice(-1 - count, -1)
+    steps[0] = STEP
+    steps[1], steps[2] = recentered(STEP, block.step_sums[whole], block.step_squares[whole], shift)
+    return steps
+
+
+def _blocks(
+    channels: Channels, state: Groups, rows: Floats, done: int, steps: Floats | None
+) -> list[Floats | None]:
+    """Return the sums of new single rows, eights and `steps`, which follow `done` rows.
+
+    The first two are None once they are no longer watched.
+    """
+    short, present = among(0, len(state.reach)), None
+    singles, eights = (max(BLOCKS * length - done, 0) for length in (1, 8))
+    if steps is None:
+        values = _values(channels, state, rows)
+    else:
+        values, short = rows[:eights, short] - state.origin[short], slice(None)
     if channels.gaps and (absent := np.isnan(values)).any():
         np.putmask(values, absent, 0.0)
         present = (~absent).astype(float)
-    if _is_clipped(channels):
+    if channels.are_clipped:
         values.clip(-state.reach, state.reach, out=values)
-    for j in range(SHORT_LEVELS + 1):
-        end = min(len(values), BLOCKS * 8**j - done) if j < SHORT_LEVELS else len(values)
-        if end <= 0:
-            continue
-        watched, shape = among(j, len(state.reach)), (end // 8**j, 8**j, -1)
-        part = values[:end, watched].reshape(shape)
-        blocks[j] = sums = np.empty((3, len(part), part.shape[2]))
-        sums[0] = 8**j if present is None else column_sums(present[:end, watched].reshape(shape))
-        if j == 0:
-            sums[1] = part[:, 0] - state.origin[watched] if in_place else part[:, 0]
+
+    def summed(length: int, at: tuple[slice, ...]) -> Floats:
+        sums = _empty_sums(len(part := values[at]) // length, part.shape[1])
+        sums[0] = length if present is None else run_sums(present[at], length)
+        sums[1] = run_sums(part, length)
+        if length == 1:
             np.square(sums[1], out=sums[2])
-            continue
-        sums[1], sums[2] = (total := column_sums(part)), column_products(part, part)
-        if in_place:
-            sums[1] -= 8**j * state.origin[watched]
-            sums[2] -= state.origin[watched] * (total + sums[1])
-    return blocks
+        elif length == 8:  # these come last, so they may overwrite the values
+            sums[2] = run_sums(np.square(part, out=part), length)
+        else:
+            sums[2] = run_squares(part, length)
+        return sums
+
+    first = summed(1, (slice(singles), short)) if singles else None
+    if steps is None and first is not None and first.size == 3 * values.size:
+        return [first, second := run_sums(first, 8), run_sums(second, 8)]
+    steps = summed(STEP, ()) if steps is None else steps
+    return [first, summed(8, (slice(eights), short)) if eights else None, steps]
 
 
-def _can_sum_in_place(channels: Channels, state: Groups) -> bool:
-    """Return whether the channels are the next rows as they stand, less an origin near zero."""
-    if len(state.held) or channels.weights is not None or channels.gaps or _is_clipped(channels):
-        return False
-    return not np.count_nonzero(np.abs(state.origin) > _NEAR_ZERO * channels.scales)
+def _empty_sums(count: int, width: int) -> Floats:
+    """Return room for (3, count, width) sums. NumPy is fastest along the longer axis."""
+    return np.empty((3, width, count)).mT if count > width else np.empty((3, count, width))
 
 
 def _append(levels: list[Level], j: int, blocks: Floats) -> None:
@@ -223,10 +257,16 @@ def _marked(state: Groups, steps: Floats, done: int) -> tuple[Floats, Floats]:
     old, count = state.marks.shape[1], steps.shape[1]
     new = int(MARKS.searchsorted(done + count, "right"))
     if new == old:
-        return state.marks, state.total + column_sums(steps)[:, None]
-    ends = np.minimum(MARKS[old : new + (MARKS[new - 1] < done + count)] - done, count)
-    running = sums_at(state.total[:, 0], steps.swapaxes(0, 1), ends).swapaxes(0, 1)
-    return np.concatenate([state.marks, running[:, : new - old]], axis=1), running[:, -1:].copy()
+        return state.marks, state.total + run_sums(steps, count)
+    marks = np.empty((3, new + 1, steps.shape[2]))
+    if new - old < count:
+        ends = MARKS[old - 1 : new - (MARKS[new - 1] == done + count)] - done
+        steps = np.add.reduceat(steps, np.maximum(ends, 0), axis=1)
+    running = marks[:, old - 1 : old + steps.shape[1]]
+    running[:, :1], running[:, 1:] = state.total, steps
+    total = cumulate(running.swapaxes(0, 1))[-1, :, None].copy()
+    marks[:, :old] = state.marks
+    return marks[:, :new], total
 
 
 def _after_drift_looks(channels: Channels, state: Groups, since: int, log_rare: float) -> Groups:
@@ -237,51 +277,56 @@ def _after_drift_looks(channels: Channels, state: Groups, since: int, log_rare: 
     looks = DRIFT_PAIRS[:, begin:end]
     pairs = state.marks.take(looks[:2], axis=1)  # the latest rows, and the first
     pairs[:, 0] -= state.marks.take(looks[2], axis=1)
-    crossed = pairs[1] * pairs[0, ::-1]
-    pairs = np.where(crossed[0] > crossed[1], pairs[:, ::-1], pairs)  # the higher one second
     return _tested(channels, state, pairs, MARKS[looks[0]] * STEP, log_rare, None)
 
 
 def _grouped(level: Level, blocks: Floats, totals: Floats) -> Floats:
-    """Return the level's `groups` at each look into (3, looks, blocks, c) sums."""
-    looks, per_look, width = blocks.shape[1:]
-    groups = np.empty((3, 2, looks + 1, width))
-    groups[:, :, 0], groups[:, 0, 1:] = level.groups, totals
-    cumulate(groups[:, 0].swapaxes(0, 1))
+    """Return the level's `groups` at each look into `blocks`, given the looks' `totals`."""
+    looks, width = totals.shape[1:]
+    groups = np.empty((looks + 1, 3, 2, width))
+    every, high = groups[:, :, 0], groups[:, :, 1]
+    groups[0], every[1:] = level.groups, totals.swapaxes(0, 1)
+    cumulate(every)
     # A block is compared with the average as it stood at the last look.
-    average = groups[1, 0, :-1] / np.maximum(groups[0, 0, :-1], 1)
-    before = np.concatenate([level.latest[:2], blocks[:2].reshape(2, -1, width)[:, :-1]], axis=1)
-    before = before.reshape(2, looks, per_look, width)
-    is_high = (before[1] > before[0] * average[:, None]).astype(float)
-    groups[:, 1, 1:] = column_products(blocks, is_high)
-    cumulate(groups[:, 1].swapaxes(0, 1))
-    return groups[:, :, 1:]
+    average = every[:-1, 1] / np.maximum(every[:-1, 0], 1)
+    before = np.empty_like(blocks[0])
+    np.divide(level.latest[1], level.latest[0], out=before[:1])  # NaN, and so low, without values
+    np.divide(blocks[1, :-1], blocks[0, :-1], out=before[1:])
+    before = before.reshape(looks, -1, width)
+    is_high = np.greater(before, average[:, None], out=before)
+    high[1:] = column_products(blocks.reshape(3, looks, -1, width), is_high).swapaxes(0, 1)
+    cumulate(high)
+    return groups[1:].transpose(1, 2, 0, 3).copy()
 
 
 def _tested(
     channels: Channels,
     state: Groups,
     pairs: Floats,
-    times: Ints,
+    times: Sequence[int] | Ints,
     log_rare: float,
     level: int | None,
 ) -> Groups:
-    """Return the state after (3, 2, looks, c) low and high groups: a `level`'s or drift's."""
-    width, low, high = len(state.reach), pairs[:, 0], pairs[:, 1]
+    """Return the state after (3, 2, looks, c) groups: a `level`'s low and high, or drift's."""
+    width = len(state.reach)
     boundary = boundaries(log_rare, width)[level is None]
     watched = slice(None) if level is None else among(level, width)
-    doubtful, share = two_groups.worth_testing(pairs, boundary), 1.0
+    doubtful, share = two_groups.worth_testing(pairs, boundary, either=level is None), 1.0
     if channels.known == "law":  # sorted rows leave the window for good, and so show no noise
         share = first_rows.window_share(STEP, log_share(log_rare, width))
-        doubtful |= np.abs(high[1]) > share * state.reach[watched] * high[0]
+        doubtful |= (np.abs(pairs[1]) > share * state.reach[watched] * pairs[0]).any(axis=0)
     if not np.count_nonzero(doubtful):
         return state
     looks, at = np.nonzero(doubtful)
     channel = np.arange(width)[watched][at]
     reach = state.reach[channel]
-    has_window = channels.known == "range" or _is_clipped(channels)
+    has_window = channels.known == "range" or channels.are_clipped
     unit = 2 * reach if has_window else channels.scales[channel]
-    high, low = (x[:, looks, at] / unit ** np.arange(3)[:, None] for x in (high, low))
+    pairs = pairs[:, :, looks, at]
+    if level is None:  # drift may go either way
+        crossed = pairs[1] * pairs[0, ::-1]
+        pairs = np.where(crossed[0] > crossed[1], pairs[:, ::-1], pairs)
+    low, high = pairs.swapaxes(0, 1) / unit ** np.arange(3)[:, None]
     if channels.contamination:
         apart = two_groups.are_apart_when_clipped(high, low, channels.contamination, boundary)
     else:
@@ -291,5 +336,5 @@ def _tested(
     if not apart.any():
         return state
     rang_at = state.rang_at.copy()
-    np.minimum.at(rang_at, channel[apart], times[looks[apart]] + float(_opening(channels)))
+    np.minimum.at(rang_at, channel[apart], np.take(times, looks[apart]) + float(_opening(channels)))
     return state._replace(rang_at=rang_at)

@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from css.numerics.arrays import Floats, Ints, cumulate, row_times
+from css.numerics.arrays import Floats, Ints, cumulate, largest, row_times
 
 #: The chance of a false alarm, as a share of α.
 FALSE_ALARM_SHARE = 1e-3
@@ -22,25 +22,25 @@ _MANY = 150
 
 
 def bet_gains(stakes: Floats, expected: Floats | float, cap: float, contamination: float) -> Floats:
-    """Return log[(1 + min(stake, cap))/(1 + expected + ε·cap)], for stakes of that clean mean.
+    """Replace `stakes` of this clean mean by log[(1 + min(stake, cap))/(1 + expected + ε·cap)].
 
     The cap keeps a few wild rows from ringing the alarm alone.
     """
-    gains = np.log1p(capped(stakes, cap))
-    gains -= np.log1p(expected + contamination * cap)
+    gains = np.log1p(capped(stakes, cap), out=stakes)
+    gains -= np.log1p(expected + contamination * cap if contamination else expected)
     return gains
 
 
 def capped(stakes: Floats, cap: float) -> Floats:
     """Return `stakes`, with `cap` for any that are larger or NaN. Looking is cheaper than fmin."""
-    return stakes if stakes.max(initial=0.0) <= cap else np.fmin(stakes, cap)
+    return stakes if largest(stakes) <= cap else np.fmin(stakes, cap)
 
 
-def side_by_side(gains: list[Floats]) -> Floats:
-    """Return several alarms' gains along a new last axis, laid out as `cusum` is fastest."""
-    if len(gains) * gains[0][0].size >= _MANY:
-        return np.moveaxis(np.stack(gains, axis=1), 1, -1)
-    return np.array([x.T for x in gains]).T
+def side_by_side(shape: tuple[int, ...], bets: int) -> Floats:
+    """Return room for the gains of several `bets` along a new last axis, as `cusum` is fastest."""
+    if bets * math.prod(shape[1:]) >= _MANY:
+        return np.moveaxis(np.empty((shape[0], bets, *shape[1:])), 1, -1)
+    return np.empty((*shape, bets), order="F")
 
 
 def cusum(evidence: Floats, gains: Floats, t: Floats, log_level: float, looks: Ints) -> Floats:
@@ -50,20 +50,20 @@ def cusum(evidence: Floats, gains: Floats, t: Floats, log_level: float, looks: I
     that the alarm rings, at level exp(−`log_level`).
     """
     lowest_boundary = log_level + 2 * math.log(t.flat[0] + 1)
-    if gains[0].size >= _MANY and gains.strides[0] == max(gains.strides):
-        running = gains
+    if gains.size >= _MANY * len(gains) and gains.strides[0] == max(gains.strides):
+        running, zeros = gains, np.zeros_like(gains[0])  # a scalar would take twice as long
         for step in running:
-            evidence = np.maximum(np.add(step, evidence, out=step), 0.0, out=step)
+            evidence = np.maximum(np.add(step, evidence, out=step), zeros, out=step)
     else:
         walk = cumulate(gains)
         if len(looks) == 1 and len(walk) > 4 * _STRETCH:
             # The extremes of short stretches bound every run, far faster than a running minimum.
             starts = np.arange(0, len(walk), _STRETCH)
             floors = _floors(np.minimum.reduceat(walk, starts), evidence)
-            if (np.maximum.reduceat(walk, starts) - floors).max() < lowest_boundary:
+            if largest(np.maximum.reduceat(walk, starts) - floors) < lowest_boundary:
                 return walk[-1:] - floors[-1:]
         running = walk - _floors(walk, evidence)
-    if running.max() >= lowest_boundary:
+    if largest(running) >= lowest_boundary:
         j = row_times(t, running[..., None])
         running[np.logical_or.accumulate(running >= log_level + np.log(j * (j + 1)))] = np.inf
     return running[looks - 1]
@@ -71,4 +71,4 @@ def cusum(evidence: Floats, gains: Floats, t: Floats, log_level: float, looks: I
 
 def _floors(walk: Floats, evidence: Floats) -> Floats:
     """Return the walk's lowest point so far, which is where the best run began."""
-    return np.minimum(np.minimum.accumulate(walk, axis=0), -evidence)
+    return np.minimum(np.minimum.accumulate(walk), -evidence)

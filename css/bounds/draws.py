@@ -10,6 +10,7 @@ from css.numerics.arrays import (
     Floats,
     Ints,
     cumulate,
+    extremes_at,
     look_times,
     outer_sums_at,
     repeated,
@@ -90,8 +91,8 @@ class Urn:
         stops = np.union1d(looks, tests) if len(tests) else looks
         origin = state.origin if seen else rows[0].copy()
         x = rows - origin
-        low = np.minimum(state.minimum, _running(np.minimum, x, stops))
-        high = np.maximum(state.maximum, _running(np.maximum, x, stops))
+        low = np.minimum(state.minimum, extremes_at(np.minimum, x, stops))
+        high = np.maximum(state.maximum, extremes_at(np.maximum, x, stops))
 
         times = np.arange(seen, seen + len(x) + 1).reshape(-1, *[1] * (x.ndim - 1))
         left = self.size - times
@@ -153,10 +154,3 @@ class Urn:
             alarm[1:] = self._false_alarm * wealth[1:].sum(axis=-1) >= self._allowed * shape[-1]
             np.maximum.accumulate(alarm, out=alarm)
         return [total, scatter, wealth, alarm]
-
-
-def _running(extreme: np.ufunc, values: Floats, looks: Ints) -> Floats:
-    """Return the `extreme` of the first k `values`, for each k in `looks`."""
-    starts = np.concatenate(([0], looks[:-1]))
-    found: Floats = extreme.accumulate(extreme.reduceat(values, starts, axis=0), axis=0)
-    return found

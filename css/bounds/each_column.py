@@ -8,17 +8,17 @@ from typing import Any, Self, cast
 
 import numpy as np
 
-from css.bounds.base import Bound
+from css.bounds.base import BlockBound, Bound
 from css.bounds.bounded import BoundedBound
+from css.bounds.rescaled import LARGEST, Units
 from css.bounds.skipping import Skipping, advance_skipping
 from css.data.support import Box
 from css.numerics.arrays import Bools, Floats, Ints
+from css.numerics.blocks import Block
 from css.numerics.observed import Observed
 from css.numerics.rounding import with_more_rounding
 from css.numerics.states import at_look, mapped
 
-# Rescaled rows are held below this size, so that a wild one cannot overflow.
-_LARGEST = 1e300
 # What rescaling a value, scaling it back and adding a radius can lose, as a share of its size.
 _RESCALING_LOSS = 4 * 2.0**-53
 
@@ -34,6 +34,7 @@ class EachColumn:
         self, bound_for: Callable[[int], Bound[Any]], scale: Floats, box: Box | None, skips: bool
     ) -> None:
         self.scale, self.box, self.skips = scale, box, skips
+        self.units = Units(scale, None if box is None else box.lower)
         self._bound_for, self._bounds = bound_for, dict[int, Bound[Any]]()
 
     def bound(self, dim: int) -> Bound[Any]:
@@ -55,27 +56,21 @@ class EachColumn:
         empty = self.bound(dim).start(1)
         return Skipping(empty.t, empty.t, empty) if self.skips else empty
 
-    def advance(self, state: Any, rows: Floats, looks: Ints) -> Any:
+    def advance(self, state: Any, block: Block, looks: Ints) -> Any:
         """Return the states at each look."""
-        bound, unit = self.bound(rows.shape[-1]), self.rescaled(rows)
+        bound = self.bound(block.shape[-1])
         if self.skips:
-            return advance_skipping(bound, state, unit, looks)
-        states = bound.advance(by_column(state), unit[..., None], looks)
+            return advance_skipping(bound, state, self.units.of(block.rows), looks)
+        columns, unit = by_column(state), self.units.columns(block)
+        if isinstance(bound, BlockBound):
+            states = bound.advance_block(columns, unit, looks)
+        else:
+            states = bound.advance(columns, unit.rows, looks)
         return states._replace(t=states.t[..., 0])
-
-    def rescaled(self, rows: Floats) -> Floats:
-        """Return `rows` in the bound's units."""
-        if self.box is not None:
-            unit = rows - self.box.lower
-            unit /= self.scale
-            return unit
-        with np.errstate(over="ignore"):
-            unit = rows / self.scale
-        return unit.clip(-_LARGEST, _LARGEST, out=unit)
 
     def observed(self, whole: Observed) -> Observed:
         """Return what `Bounded` keeps of each rescaled column, from what it keeps of whole rows."""
-        origin, low, high = map(self.rescaled, (whole.origin, whole.minimum, whole.maximum))
+        origin, low, high = map(self.units.of, (whole.origin, whole.minimum, whole.maximum))
         vectors = {"origin": origin, "offset": whole.offset / self.scale, "minimum": low}
         vectors |= {"maximum": high, "scatter": whole.diagonal / self.scale**2}
         empty = self.bound(len(origin)).start(1)
@@ -96,7 +91,7 @@ class EachColumn:
         unit, radii = bound.sides(columns, -math.log(alpha / dim))
         center, radii = unit[..., 0] * self.scale, radii * self.scale
         if self.box is None:
-            blank = blank | (np.abs(unit[..., 0]) >= _LARGEST / 10)
+            blank = blank | (np.abs(unit[..., 0]) >= LARGEST / 10)
         else:
             center += self.box.lower
         radii = np.where(blank, np.inf, radii)
@@ -117,7 +112,7 @@ class EachColumn:
             return np.inf
         columns, bound, dim = self._opened(state)
         columns, blank = self._solvable(columns, bound)
-        unit, lost = self.rescaled(mean), _RESCALING_LOSS * np.abs(mean) / self.scale
+        unit, lost = self.units.of(mean), _RESCALING_LOSS * np.abs(mean) / self.scale
         # A candidate gets the benefit of the rounding, wherever that could matter. A finite set's
         # radius falls to nothing, so there it always could.
         if lost.max() * state.t > 1e-6 or bound.assumptions.population:

@@ -9,9 +9,14 @@ from css.numerics.arrays import Floats, Ints
 
 def medians(rows: Floats) -> tuple[Floats, Ints]:
     """Return each column's lower median, or 0 if all are NaN, and its number of values."""
-    ordered, counts = np.sort(rows, axis=0), np.add.reduce(rows == rows)  # NaN sorts last
-    found = ordered[(counts - 1) // 2, np.arange(len(counts))]
-    return found if np.isfinite(found).all() else np.nan_to_num(found), counts
+    ordered, counts = np.sort(rows, axis=0), np.full(rows.shape[1], len(rows))
+    if not np.count_nonzero(np.isnan(ordered[-1])):  # NaN sorts last
+        found = ordered[(len(rows) - 1) // 2]
+    else:
+        counts = np.add.reduce(rows == rows)
+        found = ordered[(counts - 1) // 2, np.arange(len(counts))]
+    is_finite = np.count_nonzero(np.isfinite(found)) == len(found)
+    return found if is_finite else np.nan_to_num(found), counts
 
 
 @np.errstate(divide="ignore", over="ignore")

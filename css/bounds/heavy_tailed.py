@@ -1,12 +1,12 @@
 """The bound for rows with only two moments, none of them bad: a sphere about the plain average."""
 
 import math
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from css.assumptions import AssumptionError, Assumptions
-from css.bounds.base import Bound
+from css.bounds.base import BlockBound, Bound
 from css.bounds.neighbours import Pairing
 from css.bounds.two_moments import Sample, TwoMoments
 from css.bounds.variance_alarms import VarianceAlarms
@@ -15,13 +15,15 @@ from css.numerics.arrays import (
     Bools,
     Floats,
     Ints,
+    beside,
     constant,
+    filled,
     look_times,
     norms,
     squared_norms,
-    sums_at,
 )
-from css.numerics.moments import Moments, advance_moments, keeps_matrix
+from css.numerics.blocks import Block
+from css.numerics.moments import Moments, advance_moments, keeps_matrix, moments_after
 from css.numerics.observed import block_shape, in_blocks, no_blocks
 from css.numerics.rounding import ROUND_UP, with_rounding
 
@@ -50,7 +52,7 @@ class HeavyState(NamedTuple):
         return Moments(self.t, self.origin, self.offset, self.scatter)
 
 
-class HeavyTailedBound(Bound[HeavyState]):
+class HeavyTailedBound(BlockBound[HeavyState]):
     """A self-normalised sphere from a bound on the variance. Only its alarms read `alpha`."""
 
     every_level = True
@@ -70,23 +72,24 @@ class HeavyTailedBound(Bound[HeavyState]):
         return HeavyState(zero, row, row, scatter, blocks, self.alarms.start(dim), zero)
 
     @np.errstate(over="ignore", invalid="ignore")  # rows that overflow ring the alarm
-    def advance(self, state: HeavyState, rows: Floats, looks: Ints) -> HeavyState:
+    def advance_block(self, state: HeavyState, block: Block, looks: Ints) -> HeavyState:
         """Return the moments at each look."""
-        if self._keeps_matrix(rows.shape[-1]):
-            moments = advance_moments(state.moments, rows, looks)
-            reach = np.sqrt(self._trace(moments)[-1].max())  # of every row, from the average
+        t = int(state.t.flat[0])
+        if self._keeps_matrix(block.shape[-1]):
+            moments = moments_after(state.moments, block, looks)
+            within = 2 * float(np.sqrt(self._trace(moments)[-1].max()))
         else:
-            moments, reach = _advance_trace(state, rows, looks)
+            moments, within = _advance_trace(state, block, looks)
         blocks = np.empty((*moments.offset.shape[:-1], 0, 0, 0))
         if state.blocks.size:
             places = in_blocks(state.origin), in_blocks(state.offset)
             by_block = Moments(state.t[..., None], *places, state.blocks)
-            blocks = advance_moments(by_block, in_blocks(rows), looks).scatter
-        longest = float(2 * reach * ROUND_UP)  # no move from one row to the next is longer
-        t, sigmas = int(state.t.flat[0]), np.full((1,) * (rows.ndim - 1), self.sigma)
-        alarm = self.alarms.watch(state.alarm, t, rows, sigmas, looks, longest)
+            blocks = advance_moments(by_block, in_blocks(block.rows), looks).scatter
+        longest = self.alarms.longest_move(state.alarm, t, block, within * ROUND_UP)
+        sigmas = np.array(self.sigma, ndmin=len(block.shape) - 1)
+        alarm = self.alarms.watch(state.alarm, t, block, sigmas, looks, longest)
         before = state.far_evidence, state.alarm.last_row, t
-        far = self.alarms.far_evidence(*before, rows, self.sigma, looks, longest)
+        far = self.alarms.far_evidence(*before, block, self.sigma, looks, longest)
         return HeavyState(*moments, blocks, alarm, far)
 
     def region(self, state: HeavyState, log_level: float) -> tuple[Floats, Floats]:
@@ -179,14 +182,17 @@ class HeavyTailedBound(Bound[HeavyState]):
 
     def _mixture(self, dim: int) -> TwoMoments:
         """Return the mixture, which has no use for a top variance unless products can be kept."""
-        products = keeps_matrix(dim) or block_shape(dim)[0]
-        return TwoMoments(dim, self._top_share if self._top_share and products else 1.0)
+        usable = self._top_share and (keeps_matrix(dim) or block_shape(dim)[0])
+        return TwoMoments(dim, cast(float, self._top_share) if usable else 1.0)
 
     def _keeps_blocks(self, dim: int) -> bool:
-        return not keeps_matrix(dim) and self._mixture(dim).spectral_share > 0
+        return not keeps_matrix(dim) and self._is_spectral(dim)
 
     def _keeps_matrix(self, dim: int) -> bool:
-        return keeps_matrix(dim) and self._mixture(dim).spectral_share > 0
+        return keeps_matrix(dim) and self._is_spectral(dim)
+
+    def _is_spectral(self, dim: int) -> bool:
+        return self._top_share is not None and self._mixture(dim).spectral_share > 0
 
     def _trace(self, moments: Moments) -> Floats:
         """Return the scatter matrix's trace, with an axis for the columns."""
@@ -206,24 +212,17 @@ class HeavyTailedBound(Bound[HeavyState]):
                 usable = np.where(np.isfinite(trace)[..., None, None], blocks / self.variance, 0.0)
                 lesser = np.linalg.eigvalsh(usable)[..., :-1].sum(axis=(-2, -1))
                 top = np.maximum(trace - lesser[..., None], 0.0)
-        return Sample(state.t[..., None], trace, top)
+        return Sample(beside(state.t), trace, top)
 
 
-def _advance_trace(state: HeavyState, rows: Floats, looks: Ints) -> tuple[Moments, Floats]:
-    """Return `advance_moments` with the trace for a scatter, and how far these rows reach.
-
-    The sum goes row by row, so the alarms learn the farthest row without a pass of their own. All
-    of `rows`, and the one before them, lie within that reach of one point.
-    """
-    started, lost = np.count_nonzero(state.t), state.moments.mean_rounding
-    reference = state.moments.mean if started else rows[0]
-    deviations, t = rows - reference, look_times(state.t, rows, looks)
-    total = sums_at(state.t[..., None] * lost, deviations, looks)
-    wide = rows.shape[-1] > 1
-    squares = squared_norms(deviations) if wide else np.square(deviations, out=deviations)[..., 0]
-    trace = sums_at(state.scatter[..., 0] + state.t * squared_norms(lost), squares, looks)
+def _advance_trace(state: HeavyState, block: Block, looks: Ints) -> tuple[Moments, float]:
+    """Return `advance_moments` with the trace for a scatter, and how far apart the rows can be."""
+    started = np.count_nonzero(state.t)
+    reference, t = state.moments.mean if started else block[0], look_times(state.t, block, looks)
+    total, trace, within = block.spread(reference, looks)
+    if started:
+        total += state.t[..., None] * (lost := state.moments.mean_rounding)
+        trace += state.scatter[..., 0] + state.t * squared_norms(lost)
     offset = total / t[..., None]
     trace -= squared_norms(offset) * t
-    before = squared_norms(state.alarm.last_row - reference).max() if started else 0.0
-    moments = Moments(t, np.full(offset.shape, reference), offset, trace[..., None])
-    return moments, np.sqrt(np.maximum(squares.max(), before))
+    return Moments(t, filled(offset.shape, reference), offset, trace[..., None]), within

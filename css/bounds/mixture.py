@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from css.numerics.arrays import Floats
+from css.numerics.arrays import Floats, beside
 
 # The levels that a search tries: exp(−(i·step)²), down to about 10⁻²⁹⁴.
 _LEVELS, _LEVEL_STEP = 2**20, 26 / 2**20
@@ -41,7 +41,7 @@ def mixture_root(slopes: Floats, offsets: Floats, steps: int) -> Floats:
     """
     y: Floats = np.minimum.reduce(offsets / slopes, axis=-1)
     for _ in range(steps):
-        terms = np.exp(slopes * y[..., None] - offsets)
+        terms = np.exp(slopes * beside(y) - offsets)
         total = np.add.reduce(terms, axis=-1)
         y = y - np.log(total) * total / np.vecdot(terms, slopes)
     return y

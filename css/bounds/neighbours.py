@@ -8,7 +8,8 @@ import numpy as np
 
 from css.bounds.cusum import SPREAD_SHARE, bet_gains, cusum, side_by_side
 from css.metrics import EUCLIDEAN, Metric
-from css.numerics.arrays import Bools, Floats, Ints, row_times, squared_norms
+from css.numerics.arrays import Bools, Floats, Ints, filled, largest, row_times, squared_norms
+from css.numerics.blocks import Block
 
 #: The bet on a squared gap, and the most that sub-Gaussian rows can win on one.
 STAKE, CAP = 0.5, 20.0
@@ -36,11 +37,13 @@ class Pairing(NamedTuple):
 
 
 class Pairs(NamedTuple):
-    """Some watched pairs: their numbers, later rows and whitened gaps, and the gap before them."""
+    """Some watched pairs: their numbers, where their later rows are, and their whitened gaps."""
 
-    number: Floats
-    later_row: Floats
+    number: Ints
+    block: Block
+    later: Ints
     gap: Floats
+    #: The gap in the watched pair before these.
     last_gap: Floats
     #: The square of the larger σ in each pair.
     variance: Floats
@@ -52,6 +55,14 @@ class Pairs(NamedTuple):
         along[1:] = np.einsum("...i,...i->...", self.gap[1:], self.gap[:-1])
         before[0], before[1:] = squared_norms(self.last_gap), squares[:-1]
         return np.asarray(along * (along / np.maximum(before, np.finfo(float).tiny)))
+
+
+class Stake(NamedTuple):
+    """A stake of `rate` on each square that is `seen`. Its mean is at most `expected`."""
+
+    seen: Floats
+    rate: Floats
+    expected: Floats | float
 
 
 def watched_pair(number: Ints) -> Ints:
@@ -71,6 +82,9 @@ class NeighbourAlarms(ABC):
     Bonferroni's inequality splits the chance of a false alarm into equal `shares`.
     """
 
+    #: The most that a stake can win on one pair.
+    cap: float
+
     def __init__(self, alpha: float, shares: int, metric: Metric = EUCLIDEAN) -> None:
         self.metric, self.log_rare = metric, math.log(shares / SPREAD_SHARE) - math.log(alpha)
 
@@ -83,48 +97,62 @@ class NeighbourAlarms(ABC):
         """Return the number of CUSUMs."""
 
     @abstractmethod
-    def gains(self, pairs: Pairs) -> list[Floats]:
-        """Return the logarithm of each CUSUM's factor at each pair."""
+    def stakes(self, pairs: Pairs) -> list[Stake]:
+        """Return each CUSUM's stake on each pair."""
 
     def start(self, dim: int) -> Pairing:
         """Return the state before any row."""
         row = np.zeros(dim)
         return Pairing(row, np.array(np.inf), row, np.zeros(self.bets(dim)), np.zeros(()))
 
+    def longest_move(
+        self, state: Pairing, t: int, block: Block, within: float | None = None
+    ) -> float:
+        """Return a bound on the distance from any row of `block` to the one before.
+
+        The caller may know a distance `within` which all of those rows lie of each other.
+        """
+        if within is None and block.shape[-1] == 1:
+            within = largest(self.metric.norm(block.extremes[1] - block.extremes[0]))
+        elif within is None:
+            moves = self.metric.whiten(block.moves(slice(1, len(block))))
+            within = math.sqrt(largest(squared_norms(moves))) if len(moves) else 0.0
+        first = largest(self.metric.norm(block[0] - state.last_row)) if t else 0.0
+        return float(np.maximum(first, within))
+
     def watch(
-        self, state: Pairing, t: int, rows: Floats, sigmas: Floats, looks: Ints, longest: float
+        self, state: Pairing, t: int, block: Block, sigmas: Floats, looks: Ints, longest: float
     ) -> Pairing:
-        """Return the state at each look into `rows`, which follow `t` earlier ones.
+        """Return the state at each look into `block`, whose rows follow `t` earlier ones.
 
         `sigmas` has an entry for each row, or one for all. No row is farther than `longest` from
         the one before. Wild rows overflow harmlessly, so the caller silences those warnings.
         """
-        shape = (len(looks), *rows.shape[1:-1])
-        jump, last_gap = (
-            np.full(shape, state.jump),
-            np.full(shape + rows.shape[-1:], state.last_gap),
-        )
-        evidence = np.full(shape + state.evidence.shape[-1:], state.evidence)
-        limit = min(sigmas.min(), state.last_sigma.min()) * self.jump_limit(rows.shape[-1], t + 1)
-        if not longest <= limit:
-            np.maximum(jump, self._jumps(state, t, rows, sigmas)[looks - 1], out=jump)
-        before, after = _watched_by(t), _watched_by(t + len(rows))
+        shape, dim = (len(looks), *block.shape[1:-1]), block.shape[-1]
+        jump, last_gap = filled(shape, state.jump), filled((*shape, dim), state.last_gap)
+        evidence = filled(shape + state.evidence.shape[-1:], state.evidence)
+        least_sigma = -max(largest(-sigmas), largest(-state.last_sigma))
+        if not longest <= least_sigma * self.jump_limit(dim, t + 1):
+            np.maximum(jump, self._jumps(state, t, block.rows, sigmas)[looks - 1], out=jump)
+        before, after = _watched_by(t), _watched_by(t + len(block))
         if after > before:
             numbers = np.arange(before + 1, after + 1)
-            at = 2 * watched_pair(numbers) - (t + 1)
-            later, earlier = _taken(rows, at), _taken(rows, at - 1)
+            at = 2 * (numbers if after <= _ALL_WATCHED else watched_pair(numbers)) - (t + 1)
+            gaps = block.moves(at)
             if at[0] == 0:
-                earlier[0] = state.last_row
-            gaps = self.metric.whiten(np.subtract(later, earlier, out=earlier))
-            variances = np.square(_larger(state, sigmas, at))
-            pairs = Pairs(_by_row(numbers, rows), later, gaps, last_gap[0], variances)
-            whole = np.searchsorted(at, looks)
-            seen = slice(np.count_nonzero(whole == 0), None)
-            gains = side_by_side(self.gains(pairs))
-            evidence[seen] = cusum(evidence[0], gains, np.array(before), self.log_rare, whole[seen])
-            last_gap[seen] = gaps[whole[seen] - 1]
-        last_sigma = sigmas[np.minimum(looks, len(sigmas)) - 1]
-        return Pairing(rows[looks - 1], last_sigma, last_gap, evidence, jump)
+                gaps[0] = block[0] - state.last_row
+            gaps, variances = self.metric.whiten(gaps), np.square(_larger(state, sigmas, at))
+            by_row = numbers.reshape((-1,) + (1,) * (len(shape) - 1))
+            pairs = Pairs(by_row, block, at, gaps, last_gap[0], variances)
+            whole = at.searchsorted(looks)
+            met = slice(len(whole) - np.count_nonzero(whole), None)
+            gains = side_by_side(gaps.shape[:-1], evidence.shape[-1])
+            for bet, (seen, rate, expected) in enumerate(self.stakes(pairs)):
+                bet_gains(np.multiply(seen, rate, out=gains[..., bet]), expected, self.cap, 0.0)
+            evidence[met] = cusum(evidence[0], gains, np.array(before), self.log_rare, whole[met])
+            last_gap[met] = gaps[whole[met] - 1]
+        last = looks - 1
+        return Pairing(block[last], sigmas.take(last, 0, mode="clip"), last_gap, evidence, jump)
 
     def cleared(self, state: Pairing, t: float, least: Floats, remedy: str) -> Pairing:
         """Return a state without evidence, in which σ's are at least `least` times as long."""
@@ -157,6 +185,8 @@ class SubGaussianAlarms(NeighbourAlarms):
     directions, which the length of a wide row would hide.
     """
 
+    cap = CAP
+
     def __init__(self, metric: Metric, drift: float, alpha: float) -> None:
         super().__init__(alpha, 3, metric)
         self.drift = drift
@@ -171,22 +201,14 @@ class SubGaussianAlarms(NeighbourAlarms):
         """Return 2, or 1 for a single column, which has no direction to add."""
         return min(dim, 2)
 
-    def gains(self, pairs: Pairs) -> list[Floats]:
-        """Return the gains on the lengths, and then on the directions."""
+    def stakes(self, pairs: Pairs) -> list[Stake]:
+        """Return the stakes on the lengths, and then on the directions."""
         dim, squares = pairs.gap.shape[-1], squared_norms(pairs.gap)
         watched = [(squares, dim), *([(pairs.along_previous(squares), 1)] if dim > 1 else [])]
         unit = STAKE / pairs.variance
         return [
-            bet_gains(seen * (unit / (d + (math.sqrt(d) + self.drift) ** 2)), STAKE, CAP, 0.0)
-            for seen, d in watched
+            Stake(seen, unit / (d + (math.sqrt(d) + self.drift) ** 2), STAKE) for seen, d in watched
         ]
-
-    def longest_move(self, state: Pairing, t: int, rows: Floats) -> float:
-        """Return a bound on the distance from any of `rows` to the one before."""
-        first = self.metric.norm(rows[0] - state.last_row).max() if t else 0.0
-        moves = np.ptp(rows, axis=0) if rows.shape[-1] == 1 else rows[1:] - rows[:-1]
-        squares = squared_norms(self.metric.whiten(moves))
-        return float(np.maximum(first, np.sqrt(squares.max(initial=0.0))))
 
 
 def _watched_by(t: int) -> int:
@@ -201,18 +223,9 @@ def _watched_by(t: int) -> int:
 
 def _larger(state: Pairing, sigmas: Floats, at: Ints) -> Floats:
     """Return the larger σ of each row `at` and the one before it."""
-    if len(sigmas) == 1 and (at[0] or state.last_sigma.max() <= sigmas.max()):
+    if len(sigmas) == 1 and (at[0] or largest(state.last_sigma) <= largest(sigmas)):
         return sigmas
     larger = np.maximum(sigmas.take(at, 0, mode="clip"), sigmas.take(at - 1, 0, mode="clip"))
     if at[0] == 0:
         larger[0] = np.maximum(larger[0], state.last_sigma.max())
     return larger
-
-
-def _taken(rows: Floats, at: Ints) -> Floats:
-    """Return `rows[at]`, faster, and with time as contiguous as it was."""
-    return rows.T.take(at, -1).T if rows.strides[0] == rows.itemsize else rows[at]
-
-
-def _by_row(values: Ints, rows: Floats) -> Floats:
-    return values.astype(float).reshape((-1,) + (1,) * (rows.ndim - 2))

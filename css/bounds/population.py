@@ -41,8 +41,8 @@ def _grids() -> tuple[Grid, Grid]:
     Near the end only small bets are left, so even the second needs trace components of all sizes.
     """
     trace = Grid(0.8 / 1.35 ** np.arange(42), decaying_weights(42, 5, 1.7), np.empty(0))
-    spread = components.MATRIX_GRID.spread
-    bets, weights = (x[-len(spread) :] for x in components.MATRIX_GRID[:2])
+    whole, spread = components.MATRIX_GRID, components.MATRIX_GRID.spread
+    bets, weights = whole.max_bet[whole.traces :], whole.weight[whole.traces :]
     weight = np.concatenate([0.6 * trace.weight, 0.4 * weights / weights.sum()])
     return trace, Grid(np.concatenate([trace.max_bet, bets]), weight, spread)
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from css.bounds.base import Bound
 from css.bounds.bounded import BoundedBound
-from css.numerics.arrays import Bools, Floats, Ints, look_times, sums_at
+from css.numerics.arrays import Bools, Floats, Ints, counts_at, look_times
+from css.numerics.blocks import Block
 from css.numerics.observed import advance_observed
 from css.numerics.states import arrays, mapped
 
@@ -29,7 +30,7 @@ class Skipping(NamedTuple):
 def advance_skipping(bound: Bound[Any], state: Skipping, values: Floats, looks: Ints) -> Skipping:
     """Return the states at each look into `values`, of shape (n, ..., d), with NaN for a gap."""
     present, before = ~np.isnan(values), np.broadcast_to(state.counts, values.shape[1:])
-    t, counts = look_times(state.t, values, looks), sums_at(before, present.astype(float), looks)
+    t, counts = look_times(state.t, values, looks), before + counts_at(present, looks)
     blank = bound.start(1)
     if present.all() and before.min() == before.max():
         held = state.sums if before.any() else blank
@@ -42,7 +43,8 @@ def advance_skipping(bound: Bound[Any], state: Skipping, values: Floats, looks: 
 
     held = mapped(for_each_column, state.sums, blank)
     if type(bound) is BoundedBound:  # its sums ignore time, so all the columns move at once
-        sums = advance_observed(held._replace(t=before), values[..., None], looks, counts=counts)
+        block = Block(values[..., None], gaps=True)
+        sums = advance_observed(held._replace(t=before), block, looks, counts=counts)
         return Skipping(t, counts, sums._replace(t=t))
     values, present = np.asfortranarray(values), np.asfortranarray(present)
     sums = mapped(lambda x: np.repeat(x[None], len(looks), axis=0), held)

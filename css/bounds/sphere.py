@@ -3,14 +3,13 @@
 Lengths are in units of the support's diameter.
 """
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
 from css.bounds.components import STAKE, Grid, drift_excess, spectral_bets, spectral_curvatures
 from css.bounds.mixture import curvature_bound, mixture_root
-from css.numerics.arrays import Floats, norms, squared_norms
+from css.numerics.arrays import Floats, beside, norms, squared_norms
 
 # Each sample needs temporaries for every component, and these many stay in cache.
 _SOLVED_AT_ONCE = 512
@@ -19,8 +18,6 @@ _PASSES = 2
 _SHELLS = np.linspace(1, 0, 25)[:, None] ** 1.5
 # From this many rows a rough first radius is good enough, and the shells are not searched.
 _SHORT = 256
-# Up to this bet λ exceeds ψ_E(λ) by a good margin, as the rough radius needs.
-_CAUTIOUS = 0.6
 _NEWTON_STEPS = 2
 # Covers the rounding in the moments, the eigenvalues and the root.
 _ROUND_UP = 1 + 1e-9
@@ -32,7 +29,7 @@ _KEPT_SMALL, _KEPT_BOLD, _KEPT_COLUMNS = 0.13, 0.46, 0.25
 
 
 class Sample(NamedTuple):
-    """What the radius reads of the rows. Each field ends in an axis that meets the components."""
+    """What the radius reads of the rows. Each field is `beside` the components."""
 
     t: Floats
     #: The distances from the rows' average to the support's farthest point and, at most, to a row.
@@ -54,8 +51,6 @@ class Spectral(NamedTuple):
     #: 2cs², and a bound on log det(I + 2cs²M).
     scale: Floats
     log_det: Floats
-    #: 1/(2s²), which the prior charges for a squared length.
-    prior: Floats
 
 
 def solve(grid: Grid, sample: Sample, log_level: float, along: Floats | None = None) -> Floats:
@@ -65,7 +60,7 @@ def solve(grid: Grid, sample: Sample, log_level: float, along: Floats | None = N
     """
     if sample.trace.size > _SOLVED_AT_ONCE:
         return _radius_in_parts(grid, sample, log_level)
-    cost = _costs(grid, log_level)
+    cost = grid.cost + log_level
     whole = _first_radius(grid, sample, cost)
     spectral = _spectral(grid, sample, sample.farthest + whole)
     for _ in range(_PASSES):
@@ -76,7 +71,7 @@ def solve(grid: Grid, sample: Sample, log_level: float, along: Floats | None = N
         for _ in range(_PASSES):
             bound = _root(bound, *_lines(grid, sample, spectral, cost, whole, bound, along))
         bound = bound * _ROUND_UP
-    return bound[..., 0]
+    return bound[..., 0] if bound.ndim else bound
 
 
 def log_wealth(grid: Grid, sample: Sample, rho: Floats, error: Floats) -> float:
@@ -84,7 +79,7 @@ def log_wealth(grid: Grid, sample: Sample, rho: Floats, error: Floats) -> float:
 
     With spectral components, `error` has a row for each block, in the basis of its eigenvectors.
     """
-    k, cost = grid.traces, _costs(grid, 0.0)
+    k, cost = grid.traces, grid.cost
     distance = norms(norms(error))[..., None]
     lam, _, curvature = _trace_bets(grid, rho, rho, sample.reach + distance)
     gain = lam * sample.t * distance
@@ -106,7 +101,7 @@ def planned(grid: Grid, sample: Sample, log_level: float) -> Grid:
     fine = np.concatenate([np.geomspace(bets[0], 1e-7, 400), spectral_bets(spread)])
     trial = Grid(fine, np.full(len(fine), share), spread, drifting=grid.drifting)
     whole = solve(grid, sample, log_level)[..., None]
-    spectral, cost = _spectral(trial, sample, sample.farthest + whole), _costs(trial, log_level)
+    spectral, cost = _spectral(trial, sample, sample.farthest + whole), trial.cost + log_level
     slopes, offsets = _lines(trial, sample, spectral, cost, whole, whole, sample.top)
     at, best = k, int(np.argmin(offsets / slopes))
     if best < trial.traces:
@@ -120,18 +115,11 @@ def planned(grid: Grid, sample: Sample, log_level: float) -> Grid:
 def _radius_in_parts(grid: Grid, sample: Sample, log_level: float) -> Floats:
     """Return the radii of many samples, a few at a time."""
     radii = np.empty(shape := sample.trace.shape[:-1])
-    fields = [np.broadcast_to(x, (*shape, x.shape[-1])) for x in sample]
+    fields = [np.broadcast_to(x, (*shape, *(x.shape[-1:] or [1]))) for x in sample]
     for begin in range(0, radii.size, _SOLVED_AT_ONCE):
         at = np.unravel_index(np.arange(begin, min(begin + _SOLVED_AT_ONCE, radii.size)), shape)
         radii[at] = solve(grid, Sample(*[x[at] for x in fields]), log_level)
     return radii
-
-
-def _costs(grid: Grid, log_level: float) -> Floats:
-    """Return the exponent at which each component alone crosses the boundary."""
-    cost = log_level - np.log(grid.weight)
-    cost[: grid.traces] += math.log(2)  # a trace component is a cosh, whose exponentials are halved
-    return cost
 
 
 def _first_radius(grid: Grid, sample: Sample, cost: Floats) -> Floats:
@@ -139,11 +127,9 @@ def _first_radius(grid: Grid, sample: Sample, cost: Floats) -> Floats:
     if grid.drifting:
         return sample.farthest
     # At an error x ≤ 1, Σ‖X − μ‖² is at most trace + t·x.
-    (cautious,) = (grid.max_bet[: grid.traces] <= _CAUTIOUS).nonzero()
-    lam = grid.max_bet[cautious]
-    psi = curvature_bound(lam) * lam * lam
-    rough = np.minimum.reduce((cost[cautious] + psi * sample.trace) / (lam - psi), axis=-1)
-    whole: Floats = np.minimum(rough[..., None] / sample.t, sample.farthest)
+    cautious, psi, margin = grid.cautious
+    rough = np.minimum.reduce((cost[cautious] + psi * sample.trace) / margin, axis=-1)
+    whole: Floats = np.minimum(beside(rough) / sample.t, sample.farthest)
     if (count := np.count_nonzero(sample.t < _SHORT)) == sample.t.size:
         return np.minimum(whole, _last_open_shell(grid, sample, cost))
     if count:
@@ -155,18 +141,16 @@ def _first_radius(grid: Grid, sample: Sample, cost: Floats) -> Floats:
 
 def _last_open_shell(grid: Grid, sample: Sample, cost: Floats) -> Floats:
     """Return the outer edge of the farthest shell that the trace components do not exclude."""
-    edges = sample.farthest[..., None] * _SHELLS
+    edges = beside(sample.farthest) * _SHELLS
     outer, inner = edges[..., :-1, :], edges[..., 1:, :]
-    slopes, offsets = _trace_lines(
-        grid, Sample(*[x[..., None] for x in sample]), cost, outer, outer
-    )
+    slopes, offsets = _trace_lines(grid, Sample(*map(beside, sample)), cost, outer, outer)
     wealth = np.add.reduce(np.exp(np.minimum(slopes * inner - offsets, 0.0)), axis=-1)
-    whole: Floats = np.maximum.reduce(outer[..., 0] * (wealth < 1), axis=-1, keepdims=True)
-    return whole
+    whole: Floats = np.maximum.reduce(outer[..., 0] * (wealth < 1), axis=-1)
+    return beside(whole)
 
 
 def _root(bound: Floats, slopes: Floats, offsets: Floats) -> Floats:
-    better: Floats = np.minimum(bound, mixture_root(slopes, offsets, _NEWTON_STEPS)[..., None])
+    better: Floats = np.minimum(bound, beside(mixture_root(slopes, offsets, _NEWTON_STEPS)))
     return better
 
 
@@ -188,14 +172,17 @@ def _lines(
         return slopes, offsets
     t, k = sample.t, grid.traces
     need = cost[k:] + 0.5 * _log_det(grid, sample, spectral, whole)
-    quadratic = spectral.curvature * (top + _excess(grid, t, top, along)) + spectral.prior
+    quadratic = spectral.curvature * (top + _excess(grid, t, top, along)) + grid.prior
     # Any length up to λ is valid. These are best at the root and at the bound in hand.
     length = np.minimum(np.sqrt(need / quadratic), t * along / (2 * quadratic))
     length = np.minimum(length, grid.max_bet[k:])
-    lines = np.empty((2, *length.shape[:-1], len(cost)))
-    lines[0, ..., :k], lines[1, ..., :k] = slopes, offsets
-    lines[0, ..., k:], lines[1, ..., k:] = t * length, need + quadratic * length * length
-    return lines[0], lines[1]
+    return _joined(slopes, t * length), _joined(offsets, need + quadratic * length * length)
+
+
+def _joined(traces: Floats, spectral: Floats) -> Floats:
+    both = np.empty((*spectral.shape[:-1], traces.shape[-1] + spectral.shape[-1]))
+    both[..., : traces.shape[-1]], both[..., traces.shape[-1] :] = traces, spectral
+    return both
 
 
 def _trace_lines(
@@ -227,10 +214,9 @@ def _spectral(grid: Grid, sample: Sample, rho: Floats) -> Spectral | None:
     if not len(grid.spread):
         return None
     curvature = spectral_curvatures(grid, np.ones(1) if grid.drifting else np.minimum(rho, 1.0))
-    doubled = 2 * grid.spread**2
-    scale = curvature * doubled
+    scale = curvature / grid.prior
     known = np.add.reduce(np.log1p(scale[..., None] * sample.spectrum[..., None, :]), axis=-1)
-    return Spectral(curvature, scale, known + scale * sample.unplaced, 1 / doubled)
+    return Spectral(curvature, scale, known + scale * sample.unplaced)
 
 
 def _excess(grid: Grid, t: Floats, scatter: Floats, error: Floats) -> Floats:
@@ -256,7 +242,7 @@ def _spectral_gains(
     rays /= norms(norms(rays))[..., None, None]
     along = (rays * error).sum(axis=(-2, -1))
     scatter = np.sqrt(squared_norms(rays * np.sqrt(values))).sum(axis=-1) ** 2 + sample.unplaced
-    quadratic = c * (scatter + _excess(grid, sample.t, scatter, along)) + spectral.prior
+    quadratic = c * (scatter + _excess(grid, sample.t, scatter, along)) + grid.prior
     length = np.minimum(grid.max_bet[grid.traces :], sample.t * along / (2 * quadratic))
     gains = length * (sample.t * along - quadratic * length)
     best: Floats = gains.max(axis=0) - 0.5 * _log_det(grid, sample, spectral, distance)

@@ -5,12 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from css.assumptions import Assumptions
-from css.bounds.base import Bound
+from css.bounds.base import BlockBound
 from css.bounds.mixture import mixture_root
 from css.bounds.neighbours import Pairing, SubGaussianAlarms
 from css.bounds.normal_mixture import PRIOR_VARIANCES, PRIOR_WEIGHTS
 from css.metrics import EUCLIDEAN, Metric
 from css.numerics.arrays import Bools, Floats, Ints, look_times, repeated, sums_at
+from css.numerics.blocks import Block
 from css.numerics.rounding import ROUND_UP, with_rounding
 
 #: With a proxy, the share of the wealth whose priors are made for a Euclidean ball.
@@ -33,7 +34,7 @@ class SubGaussianState(NamedTuple):
     alarm: Pairing
 
 
-class SubGaussianBound(Bound[SubGaussianState]):
+class SubGaussianBound(BlockBound[SubGaussianState]):
     """A sphere about the plain average of rows that are sub-Gaussian in a `metric`.
 
     With a proxy, some priors are round in the metric, and the others favour its long axes.
@@ -60,28 +61,28 @@ class SubGaussianBound(Bound[SubGaussianState]):
         return SubGaussianState(zero, row, row, zero, zero, self.alarms.start(dim))
 
     @np.errstate(over="ignore", invalid="ignore")  # rows that overflow ring the alarm
-    def advance(
-        self, state: SubGaussianState, rows: Floats, looks: Ints, sigma: Floats | None = None
+    def advance_block(
+        self, state: SubGaussianState, block: Block, looks: Ints, sigma: Floats | None = None
     ) -> SubGaussianState:
         """Return the sums at each look. `sigma` has one entry a row."""
-        shared = (1,) * (rows.ndim - 2)
+        shared = (1,) * (len(block.shape) - 2)
         if sigma is None:
-            sigmas = np.full((1, *shared), self.sigma)
+            sigmas = np.array(self.sigma, ndmin=1 + len(shared))
             proxy_sum = state.proxy_sum + self.sigma**2 * looks.reshape(-1, *shared)
         else:
             sigmas = sigma.reshape(-1, *shared)
             proxy_sum = sums_at(state.proxy_sum, sigmas * sigmas, looks)
         started = t = int(state.t.flat[0])
-        longest = self.alarms.longest_move(state.alarm, t, rows)
-        origin = state.origin if started else rows[0]
-        total = sums_at(state.total, rows - origin, looks)
+        longest = self.alarms.longest_move(state.alarm, t, block)
+        origin = state.origin if started else block[0]
+        total = block.total(state.total, origin, looks)
         return SubGaussianState(
-            look_times(state.t, rows, looks),
+            look_times(state.t, block, looks),
             repeated(origin.copy(), looks),
             total,
             proxy_sum,
             repeated(state.first_sigma if started else sigmas[0].copy(), looks),
-            self.alarms.watch(state.alarm, t, rows, sigmas, looks, longest),
+            self.alarms.watch(state.alarm, t, block, sigmas, looks, longest),
         )
 
     def region(self, state: SubGaussianState, log_level: float) -> tuple[Floats, Floats]:

@@ -33,8 +33,8 @@ def log_boundary(log_rare: float) -> float:
     return log_rare + math.log(3 * len(BETS))  # each group alone, and their product
 
 
-def worth_testing(pairs: Floats, boundary: float) -> Bools:
-    """Return where the second of two groups lies many standard errors above the first.
+def worth_testing(pairs: Floats, boundary: float, either: bool = False) -> Bools:
+    """Return where the second of two groups, or `either`, is many standard errors above the other.
 
     `pairs` are their (count, sum, squares), of shape (3, 2, ...). An empty group, or sums beyond
     the floats, show nothing, and the caller silences those warnings.
@@ -44,7 +44,8 @@ def worth_testing(pairs: Floats, boundary: float) -> Bools:
     noise = (pairs[2] - average * total) / (count * count)
     gap = average[1] - average[0]
     # Delyon's inequality charges only a third of the observed squares.
-    worth: Bools = (gap > 0) & (gap * gap > 2 / 3 * boundary * (noise[0] + noise[1]))
+    least = 2 / 3 * boundary * np.maximum(noise[0] + noise[1], 0.0)
+    worth: Bools = gap * (gap if either else np.abs(gap)) > least
     return worth
 
 

@@ -70,13 +70,17 @@ class TwoMoments(NamedTuple):
             radii = [self.radius(Sample(*part), log_level) for part in parts]
             return np.concatenate(radii).reshape(sample.trace.shape[:-1])
         with np.errstate(all="ignore"):  # where no bet has won yet, the radius is infinite
-            ceiling = self._first_radius(sample, log_level)
+            log_odds = (log_level - math.log(CUT_SHARE)) / 2
+            bets, needs = self._trace(sample, _bets_to(log_odds + math.log(_MOST_ROWS) / 2))
+            needs += log_level
+            ceiling = _first_radius(sample.t, bets, needs, math.exp(log_odds))
+            near = bets[:_NEAR_BETS], needs[..., :_NEAR_BETS]
             if self.spectral_share:
                 quadratic, costs = self._spectral(sample, ceiling)
                 roots = np.sqrt((costs + log_level) / quadratic)
                 ceiling = np.fmin(ceiling, roots.min(axis=-1, keepdims=True))
-            radius = np.fmin(ceiling[..., 0], self._mixed(sample, log_level, ceiling))
-            return np.fmax(radius, sample.doubt[..., 0]) * _ROUND_UP
+            radius = np.fmin(ceiling, self._mixed(sample, *near, log_level, ceiling)[..., None])
+            return np.fmax(radius, sample.doubt)[..., 0] * _ROUND_UP
 
     def log_wealth(self, sample: Sample, error: Floats) -> Floats:
         """Return at most the e-process's logarithm, for a mean at the distance `error` from X̄."""
@@ -105,7 +109,7 @@ class TwoMoments(NamedTuple):
     def _trace(self, sample: Sample, count: int) -> tuple[Floats, Floats]:
         """Return the first `count` bets, and their costs at no error, with the half of a cosh."""
         bets, observed, stated, costs = _trace_grid(count, self.spectral_share)
-        return bets, costs + observed * sample.trace + stated * sample.t
+        return bets, observed * sample.trace + (costs + stated * sample.t)
 
     def _spectral(self, sample: Sample, ceiling: Floats) -> tuple[Floats, Floats]:
         """Return q and c such that each exponent is at least q·x² − c at an error x ≤ `ceiling`."""
@@ -117,35 +121,36 @@ class TwoMoments(NamedTuple):
         costs = self.dim / 2 * np.log1p(variances * average) - np.log(weights)
         return t * t / (2 * (top + 1 / variances)), costs
 
-    def _first_radius(self, sample: Sample, log_level: float) -> Floats:
-        """Return the least error that one bet excludes, if all greater ones are excluded too.
-
-        Each bet excludes a shell of errors, between the roots of a parabola. The shells must join
-        up as far as the cut, beyond which the squares alone are too large.
-        """
-        log_odds = (log_level - math.log(CUT_SHARE)) / 2
-        bets, costs = self._trace(sample, _bets_to(log_odds + math.log(_MOST_ROWS) / 2))
-        need = (costs + log_level) / sample.t
-        far_root = 3 + np.sqrt(9 - 6 * need)  # NaN for an empty shell
-        inner, outer = 6 * need / (far_root * bets), far_root / bets
-        cut = np.sqrt(sample.t + 1) * math.exp(log_odds)
-        # Each shell must reach the innermost of the later ones, or the cut.
-        innermost = np.fmin.accumulate(inner[..., ::-1], axis=-1)[..., ::-1]
-        gaps = (outer[..., :-1] < np.fmin(innermost[..., 1:], cut)).any(axis=-1, keepdims=True)
-        joined = ~gaps & ~(outer[..., -1:] < cut) & (innermost[..., :1] > 0)
-        return np.where(joined, innermost[..., :1], np.inf)
-
-    def _mixed(self, sample: Sample, log_level: float, ceiling: Floats) -> Floats:
+    def _mixed(
+        self, sample: Sample, bets: Floats, needs: Floats, log_level: float, ceiling: Floats
+    ) -> Floats:
         """Return where all the components together reach the level, for errors up to `ceiling`."""
-        bets, costs = self._trace(sample, _NEAR_BETS)
         slopes = sample.t * bets
-        offsets = costs + slopes * bets * (ceiling * ceiling / 6)
+        offsets = needs + slopes * bets * (ceiling * ceiling / 6)
         if self.spectral_share:  # a square lies above its tangent at the ceiling
             quadratic, costs = self._spectral(sample, ceiling)
             slopes = np.broadcast_to(slopes, offsets.shape)
             slopes = np.concatenate([slopes, 2 * quadratic * ceiling], axis=-1)
-            offsets = np.concatenate([offsets, costs + quadratic * ceiling * ceiling], axis=-1)
-        return mixture_root(slopes, offsets + log_level, _NEWTON_STEPS)
+            tangents = costs + quadratic * ceiling * ceiling + log_level
+            offsets = np.concatenate([offsets, tangents], axis=-1)
+        return mixture_root(slopes, offsets, _NEWTON_STEPS)
+
+
+def _first_radius(t: Floats, bets: Floats, needs: Floats, odds: float) -> Floats:
+    """Return the least error that one bet excludes, if all greater ones are excluded too.
+
+    Each bet excludes a shell of errors, between the roots of a parabola. The shells must join up as
+    far as the cut, beyond which the squares alone are too large.
+    """
+    product = needs * (6 / t)  # of the two roots
+    far_root = 3 + np.sqrt(9 - product)  # NaN for an empty shell
+    # Each shell must reach the innermost of the later ones, or the cut.
+    ends = np.empty((*product.shape[:-1], len(bets) + 1))
+    ends[..., :-1], ends[..., -1:] = product / (far_root * bets), np.sqrt(t + 1) * odds
+    least = np.fmin.reduce(ends[..., :-1], axis=-1, keepdims=True)
+    next_inner = np.fmin.accumulate(ends[..., :0:-1], axis=-1)[..., ::-1]
+    gaps = np.logical_or.reduce(far_root < next_inner * bets, axis=-1, keepdims=True)
+    return np.where((least > 0) & ~gaps, least, np.inf)
 
 
 @lru_cache(maxsize=16)

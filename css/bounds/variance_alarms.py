@@ -4,9 +4,10 @@ import math
 
 import numpy as np
 
-from css.bounds.cusum import bet_gains, capped
-from css.bounds.neighbours import STAKE, NeighbourAlarms, Pairs
-from css.numerics.arrays import Floats, Ints, cumulate, squared_norms
+from css.bounds.cusum import capped
+from css.bounds.neighbours import STAKE, NeighbourAlarms, Pairs, Stake
+from css.numerics.arrays import Floats, Ints, cumulate, filled, largest, squared_norms, sums_at
+from css.numerics.blocks import Block
 
 # One wild row spoils a plain average, so a stake has no cap but that of the floats.
 _NO_CAP = 1e300
@@ -25,6 +26,8 @@ class VarianceAlarms(NeighbourAlarms):
     the rows' own lengths.
     """
 
+    cap = _NO_CAP
+
     def __init__(self, alpha: float, top_share: float | None, second_moment: bool) -> None:
         super().__init__(alpha, 6)  # with the far pairs and the check of a summary
         self._top_share, self._second_moment = top_share, second_moment
@@ -38,24 +41,25 @@ class VarianceAlarms(NeighbourAlarms):
         """Return 2, or 3 with a direction to watch."""
         return 2 if self._top_share is None else 3
 
-    def gains(self, pairs: Pairs) -> list[Floats]:
-        """Return the gains of the large stake, the small one, and any on the directions."""
+    def stakes(self, pairs: Pairs) -> list[Stake]:
+        """Return the large stake, the small one, and any on the directions."""
         squares, unit = squared_norms(pairs.gap), 0.5 / pairs.variance
         lengths = squares
         if self._second_moment:
-            lengths = squared_norms(pairs.later_row) + squared_norms(pairs.later_row - pairs.gap)
+            later = pairs.block[pairs.later]
+            lengths = squared_norms(later) + squared_norms(later - pairs.gap)
         small = 4 / (pairs.number + DELAY)
         watched: list[tuple[Floats, Floats | float]] = [(lengths, STAKE), (squares, small)]
         if self._top_share is not None:
             watched.append((pairs.along_previous(squares) / self._top_share, STAKE))
-        return [bet_gains(seen * (unit * stake), stake, _NO_CAP, 0.0) for seen, stake in watched]
+        return [Stake(seen, unit * stake, stake) for seen, stake in watched]
 
     def far_evidence(
         self,
         evidence: Floats,
         last_row: Floats,
         t: int,
-        rows: Floats,
+        block: Block,
         sigma: float,
         looks: Ints,
         longest: float,
@@ -66,29 +70,28 @@ class VarianceAlarms(NeighbourAlarms):
         bet is charged for all pairs, but collects only on far ones, and no gap is longer than
         `longest`. So from some pair on, there is nothing to look at.
         """
-        found = np.full((len(looks), *rows.shape[1:-1]), evidence)
+        found = filled((len(looks), *block.shape[1:-1]), evidence)
         waiting, before, unit = t % 2, t // 2, 0.5 / (sigma * sigma)
-        count = (len(rows) + waiting) // 2
-        if (last_far := longest * longest * unit / FAR - DELAY - before) < count:
-            count = int(last_far)
-        if count <= 0:
+        count = _far_pairs(longest * longest * unit, before, (len(block) + waiting) // 2)
+        if not count:
             return found
-        gaps = np.empty_like(rows[:count])
-        gaps[0], paired = rows[0] - last_row, rows[waiting : 2 * count - waiting]
-        np.subtract(paired[1::2], paired[::2], out=gaps[waiting:])
-        squares = squared_norms(gaps)
-        if squares.max() * unit <= FAR * (before + 1 + DELAY):
+        squares = squared_norms(block.moves(slice(waiting + 1, 2 * count - waiting, 2)))
+        if waiting:
+            squares = np.concatenate([squared_norms(block[:1] - last_row), squares])
+        if not (count := _far_pairs(largest(squares) * unit, before, count)):
             return found
-        stakes = 1 / (np.arange(before + 1, before + 1 + count) + DELAY)
-        stakes = stakes.reshape((-1,) + (1,) * (rows.ndim - 2))
-        won = capped(squares * (unit * stakes), _NO_CAP)
-        won = np.log1p(won) * (won > FAR)
+        odds = np.arange(before + 1.0 + DELAY, before + 1 + DELAY + count)
+        odds = odds.reshape((-1,) + (1,) * (len(block.shape) - 2))
+        won = capped(np.multiply(squares[:count], unit / odds, out=squares[:count]), _NO_CAP)
+        is_far = won > FAR
+        won = np.multiply(np.log1p(won, out=won), is_far, out=won)
+        # The charges telescope: their product is 1 + odds, over its value before any pair.
+        lowest = self.log_rare + math.log((before + 2 + DELAY) / (1 + DELAY))
+        if len(looks) == 1 and largest(total := sums_at(found, won, looks)) < lowest:
+            return total
         won[0] += found[0]
-        won = cumulate(won)
-        # The charges telescope: their product is 1 + 1/stake, over its value before any pair.
-        rung = won >= self.log_rare + np.log((1 + 1 / stakes) / (1 + DELAY))
-        if rung.any():
-            won[np.logical_or.accumulate(rung)] = np.inf
+        rung = cumulate(won) >= self.log_rare + np.log((1 + odds) / (1 + DELAY))
+        won[np.logical_or.accumulate(rung)] = np.inf
         whole = np.minimum((looks + waiting) // 2, count)
         found[whole > 0] = won[whole[whole > 0] - 1]
         return found
@@ -109,3 +112,9 @@ class VarianceAlarms(NeighbourAlarms):
         stakes = 0.5 ** np.arange(1, 41)
         gains = np.log1p(stakes * square) * count - t * np.log1p(stakes)
         return bool(not gains.max() < self.log_rare + math.log(len(stakes)))
+
+
+def _far_pairs(half_square: float, before: int, count: int) -> int:
+    """Return how many of the next `count` pairs can be far, if no gap²/2σ² exceeds this."""
+    last = half_square / FAR - DELAY - before
+    return max(int(last), 0) if last < count else count

@@ -11,6 +11,9 @@ from css.data.columns import Layout
 from css.data.containers import index_of
 from css.data.table import Table
 
+# A pandas frame from a file holds each column apart, and slices each one in Python.
+_PANDAS_CHUNK_ROWS = 4096
+
 
 def open_frame(native: Any, known: Layout) -> Table:
     """Return a frame's rows, with its columns in the `known` order."""
@@ -26,15 +29,18 @@ def open_frame(native: Any, known: Layout) -> Table:
     order, columns = known.match(names)
     # Booleans or objects beside numbers would turn the whole frame into Python objects.
     converts_whole = kinds in ({nw.Boolean()}, {nw.Object()}) or all(x.is_numeric() for x in kinds)
+    by_place = getattr(frame.to_native(), "iloc", frame.to_native())
 
     def read(start: int, stop: int) -> NDArray[Any]:
-        part = frame if stop - start == len(frame) else frame[start:stop]
-        array = part.to_numpy() if converts_whole else None
+        # narwhals would check every name again, which costs a wide frame as much as its numbers.
+        part = by_place[start:stop]
+        array = getattr(part, "to_numpy", part.__array__)() if converts_whole else None
         if array is None or array.dtype == object:
-            array = np.stack([_values(column) for column in part.iter_columns()]).T
+            array = np.stack([_values(column) for column in frame[start:stop].iter_columns()]).T
         return array if columns == names else array[:, order]
 
-    return Table(len(frame), len(names), columns, read, index_of(native))
+    tall = _PANDAS_CHUNK_ROWS if frame.implementation.is_pandas_like() else 0
+    return Table(len(frame), len(names), columns, read, index_of(native), chunk_rows=tall)
 
 
 def _checked_types(frame: nw.DataFrame[Any], native: Any) -> set[nw.dtypes.DType]:

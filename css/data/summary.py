@@ -16,6 +16,7 @@ from css.data.totals import as_numbers, as_totals
 from css.data.vectors import as_point
 from css.numerics import checks
 from css.numerics.arrays import Floats, frozen, norms
+from css.numerics.blocks import Block
 from css.numerics.moments import Moments, keeps_matrix
 from css.numerics.observed import (
     Observed,
@@ -84,7 +85,7 @@ class Summary:
             if largest > 1e150:
                 raise ValueError(f"a row has norm {largest:g}, too large for its square to be held")
             looks = np.array([len(block)])
-            state = at_look(advance_observed(state, block, looks, norms=False), 0)
+            state = at_look(advance_observed(state, Block(block), looks, norms=False), 0)
         return cls.from_observed(state._replace(largest_norm=np.array(largest)), table.columns)
 
     @classmethod

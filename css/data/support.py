@@ -10,7 +10,8 @@ from css.data.limits import Limits
 from css.data.table import bad_row
 from css.data.vectors import as_vector
 from css.metrics import EUCLIDEAN, Metric, ScaledMetric
-from css.numerics.arrays import Bools, Floats, norms, squared_norms
+from css.numerics.arrays import Bools, Floats, largest, norms, squared_norms
+from css.numerics.blocks import Block
 from css.numerics.checks import scale
 
 # Rows may overshoot by this share of the diameter, so that rounding is not a violation.
@@ -31,14 +32,18 @@ class Ball:
         self.limits = Limits(radius=self.limit)
         self.assumptions = Assumptions(norm=self.norm)
 
+    def surely_holds(self, block: Block) -> bool:
+        """Return True only if every row of `block` is finite and inside."""
+        return largest(block.squared_norms) <= self.limit**2
+
     def check(self, rows: Floats, first: int, layout: Layout) -> None:
         """Raise if one of `rows`, from row `first` of a batch, lies outside."""
         squares = squared_norms(rows)
         if squares.max() > self.limit**2:
             row = int(np.argmax(squares > self.limit**2))
-            largest = layout.label(int(np.abs(rows[row]).argmax()))
+            column = layout.label(int(np.abs(rows[row]).argmax()))
             problem = (
-                f"has norm {norms(rows[row]):.8g} (its largest entry is in column {largest}), "
+                f"has norm {norms(rows[row]):.8g} (its largest entry is in column {column}), "
                 f"above the declared bound {self.norm:.8g}{self._remedy(norms(rows).max())}"
             )
             raise bad_row(first + row, None, layout, problem)
@@ -83,30 +88,31 @@ class Box:
         self.upper, names = as_vector("upper", upper, Layout(_width(self.lower, dim), names))
         self.layout = Layout(_width(self.upper, _width(self.lower, dim)), names)
         self.assumptions = Assumptions(lower=self.lower, upper=self.upper)
-        ranges = self.upper - self.lower
+        # One number for all columns is taken out of its array, where it is several times faster.
+        low, high = self.lower[()], self.upper[()]
+        ranges = high - low
         unusable = ranges <= 0 if rescale or not np.count_nonzero(ranges) else ranges < 0
         if np.count_nonzero(unusable):
             column = int(unusable.argmax())
-            low, high = (x.flat[column] for x in np.broadcast_arrays(self.lower, self.upper))
+            low, high = (x.flat[column] for x in np.broadcast_arrays(low, high))
             place = f" in column {self.layout.label(column)}" if ranges.ndim else ""
             raise ValueError(f"lower must be below upper, got {low:g} and {high:g}{place}")
-        widest = scale("upper − lower", float(ranges.max()))
+        widest = scale("upper − lower", largest(ranges))
         if rescale:
             scale("upper − lower", float(ranges.min()))
             self.metric = ScaledMetric(ranges)
-        slack = ROUNDING * np.where(ranges > 0, ranges, widest)
-        self._low, self._high = self.lower - slack, self.upper + slack
-        self._common_low, self._common_high = self._low.max(), self._high.min()
+        slack = ROUNDING * (np.where(ranges > 0, ranges, widest) if ranges.ndim else widest)
+        self._low, self._high = low - slack, high + slack
         sides = self.metric.whiten(self._high - self._low)
         self._diagonal = float(norms(sides) if sides.ndim else sides)
         self.limits = Limits((self._low + self._high) / 2, (self._high - self._low) / 2)
 
+    def surely_holds(self, block: Block) -> bool:
+        low, high = block.extremes
+        return bool(np.count_nonzero((low >= self._low) & (high <= self._high)) == low.size)
+
     def check(self, rows: Floats, first: int, layout: Layout) -> None:
-        # Two scalar reductions are far cheaper than one a column, and usually settle it.
-        least, most = np.fmin.reduce, np.fmax.reduce  # which pass over a skipped value
-        if least(rows, None) >= self._common_low and most(rows, None) <= self._common_high:
-            return
-        if self._outside(np.stack([least(rows), most(rows)])).any():
+        if self._outside(rows).any():
             raise self._violation(rows, first, layout)
 
     def check_extremes(self, extremes: Floats, largest_norm: float, layout: Layout) -> None:

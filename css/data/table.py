@@ -9,18 +9,19 @@ from numpy.typing import NDArray
 
 from css.data.columns import Layout, Names
 from css.data.containers import index_of, is_number
-from css.numerics.arrays import Floats
+from css.numerics.arrays import Floats, taken
+from css.numerics.blocks import STEP, Block
 
-# Rows are read this many numbers at a time.
-_CHUNK_SIZE = 2**20
+# Rows are read this many numbers at a time, and never more than the second.
+_CHUNK_SIZE, _LARGEST_CHUNK = 2**20, 13 * 2**18
 # Below this width NumPy is faster when each column of a block is contiguous.
 _NARROW = 32
 # Numbers in a block of rows: small enough that a bound's temporaries stay in cache.
 _BLOCK_SIZE = 3 * 2**16
 # Wide rows come in larger blocks, so that the work done once a block stays small.
 _WIDE_BLOCK_ROWS, _WIDE_BLOCK_SIZE = 2048, 2**18
-# The alarms read this many rows at a time, and copy a block that begins in between.
-_ROUND_ROWS = 64
+# Without such temporaries a block may be this many times as tall, up to this many numbers.
+_TALLER, _TALL_SIZE = 3, 10 * 2**16
 # The most rows that are searched at a time for those of one group.
 _SPAN_ROWS = 2**16
 
@@ -36,6 +37,8 @@ class Table(NamedTuple):
     row_index: Any = None
     #: Whether missing values pass, as NaN.
     gaps: bool = False
+    #: The rows that `read` needs to outweigh its work on each column.
+    chunk_rows: int = 0
 
     @classmethod
     def of(cls, rows: NDArray[Any], columns: Names | None) -> Self:
@@ -49,20 +52,45 @@ class Table(NamedTuple):
 
     def blocks(self, size: int) -> Iterator[tuple[int, Floats]]:
         """Yield each block of at most `size` finite rows, after the index of its first row."""
-        if self.length > size:
-            # Once it has freed a large array, glibc keeps smaller ones instead of returning each
-            # block's temporaries to the system, which would take two to four times as long.
-            np.empty(_CHUNK_SIZE // 2)
-        chunk_size = size * max(1, _CHUNK_SIZE // (size * self.dim))
+        for first, block in self.unchecked_blocks(size):
+            self.check_finite(block, first)
+            yield first, block.rows
+
+    def unchecked_blocks(
+        self, size: int, before: int | None = None, only_summed: bool = False
+    ) -> Iterator[tuple[int, Block]]:
+        """Yield `blocks` that may hold any floats. Any steps follow on from `before` rows.
+
+        Rows that are `only_summed`, where they lie, need no temporaries and come in taller blocks.
+        """
+        tall = max(size, min(size * _TALLER, _TALL_SIZE // self.dim)) if only_summed else size
+        numbers = min(max(_CHUNK_SIZE, self.chunk_rows * self.dim), _LARGEST_CHUNK)
+        chunk_size = tall * max(1, numbers // (tall * self.dim))
         for chunk_start in range(0, self.length, chunk_size):
             chunk = self.read(chunk_start, min(chunk_start + chunk_size, self.length))
-            for start in range(0, len(chunk), size):
+            step = tall if chunk.dtype == float and not self._is_scattered(chunk) else size
+            if not chunk_start and self.length > size:
+                # Once it has freed a large array, glibc keeps smaller ones. Returning each block's
+                # temporaries to the system would take two to four times as long.
+                np.empty(_CHUNK_SIZE * 3 if step > size else _CHUNK_SIZE // 2)
+            for start in range(0, len(chunk), step):
                 first = chunk_start + start
-                yield first, self._clean(chunk[start : start + size], first)
+                rows = self._floats(chunk[start : start + step], first)
+                lead = None if before is None else -(before + first) % STEP
+                yield first, Block(rows, lead, self.gaps)
 
-    def cleaned(self, start: int, stop: int) -> Floats:
-        """Return some of the rows, checked as in `blocks`."""
-        return self._clean(self.read(start, stop), start)
+    def floats(self, start: int, stop: int) -> Floats:
+        """Return some rows that have already passed `check_finite`."""
+        return self._floats(self.read(start, stop), start)
+
+    def check_finite(self, block: Block, first: int) -> None:
+        """Raise if the block that starts at row `first` has an infinity, or a NaN but no gaps."""
+        if block.is_surely_finite():
+            return
+        if (faults := np.isinf(block.rows) if self.gaps else ~np.isfinite(block.rows)).any():
+            row, column = np.argwhere(faults)[0]
+            problem = f"is {block.rows[row, column]}, not a finite number".replace("nan", "NaN")
+            raise bad_row(first + row, column, self.layout, problem)
 
     def check_aligned(self, name: str, values: object) -> None:
         """Raise if `values`, one a row, carry a pandas index that is not the rows' own."""
@@ -88,39 +116,29 @@ class Table(NamedTuple):
                 places = np.flatnonzero(spans[at] == group)[done - before[at] : stop - before[at]]
                 skipped = int(places[0]) if done > before[at] else 0
                 source = self.read(at * step + skipped, at * step + int(places[-1]) + 1)
-                parts.append(_taken(source, places - skipped if skipped else places))
+                parts.append(taken(source, places - skipped if skipped else places))
                 done += len(places)
             return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
         return Table(int(before[-1]), self.dim, self.columns, read, gaps=self.gaps)
 
-    def _clean(self, raw: NDArray[Any], first: int) -> Floats:
+    def _floats(self, raw: NDArray[Any], first: int) -> Floats:
         if raw.dtype == object:
             if self.gaps:
                 raw = np.where(np.frompyfunc(_is_missing, 1, 1)(raw), np.nan, raw)
             for (row, column), value in np.ndenumerate(raw):
                 if problem := _fault(value):
                     raise bad_row(first + row, column, self.layout, problem)
-        by_column = self.dim < _NARROW or raw.strides[0] < raw.strides[1]
-        block = np.asarray(raw, dtype=np.float64, order="F" if by_column else "K")
-        finite = ~np.isinf(block) if self.gaps else np.isfinite(block)
-        if not finite.all():
-            row, column = np.argwhere(~finite)[0]
-            problem = f"is {block[row, column]}, not a finite number".replace("nan", "NaN")
-            raise bad_row(first + row, column, self.layout, problem)
-        return block
+        return np.asarray(raw, dtype=np.float64, order="F" if self._is_scattered(raw) else "K")
+
+    def _is_scattered(self, raw: NDArray[Any]) -> bool:
+        return self.dim < _NARROW and raw.strides[0] != raw.itemsize
 
 
 def cached_rows(dim: int) -> int:
     """Return how many rows of `dim` columns make a block that stays in cache."""
     rows = max(1, _BLOCK_SIZE // dim, min(_WIDE_BLOCK_ROWS, _WIDE_BLOCK_SIZE // dim))
-    return rows - rows % _ROUND_ROWS or rows
-
-
-def _taken(rows: NDArray[Any], places: NDArray[Any]) -> NDArray[Any]:
-    """Return some of `rows`, without first changing their order in memory."""
-    by_column = rows.strides[0] < rows.strides[1]
-    return rows.T.take(places, 1, mode="clip").T if by_column else rows.take(places, 0, mode="clip")
+    return rows - rows % STEP or rows
 
 
 def _is_missing(value: object) -> bool:

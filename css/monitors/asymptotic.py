@@ -10,6 +10,7 @@ from css.data.columns import Layout
 from css.data.table import bad_row
 from css.monitors.sequence import BoundSequence
 from css.numerics.arrays import Floats
+from css.numerics.blocks import Block
 from css.numerics.moments import keeps_matrix, moment_block_rows
 
 # Sums of the squares of smaller values stay within the floats.
@@ -70,9 +71,14 @@ class Asymptotic(BoundSequence[AsymptoticState]):
         """Return the side of the scatter matrix."""
         return dim if keeps_matrix(dim) else 0
 
+    def surely_admits(self, block: Block) -> bool:
+        """Return whether the extremes, which the bound needs too, are small enough."""
+        small = np.abs(block.extremes).max() <= _LARGEST
+        return bool(small) and not self.overrides(Asymptotic.check_rows)
+
     def check_rows(self, rows: Floats, first: int, layout: Layout) -> None:
         """Raise if a value is too large for sums of squares."""
-        if max(rows.max(), -rows.min()) > _LARGEST:
-            row, column = np.argwhere(np.abs(rows) > _LARGEST)[0]
+        if len(faults := np.argwhere(np.abs(rows) > _LARGEST)):
+            row, column = faults[0]
             problem = f"is {rows[row, column]:g}, too large for its square. Use larger units"
             raise bad_row(first + row, column, layout, problem)

@@ -26,6 +26,7 @@ from css.monitors.watch import (
     ringing_times,
 )
 from css.numerics.arrays import Bools, Floats, Ints
+from css.numerics.blocks import Block
 from css.numerics.states import S, arrays, at_look, grouped, pieces
 
 # Numbers in the states that a path gathers before it turns them into regions.
@@ -40,6 +41,8 @@ class StreamMonitor(Monitor[S]):
     #: Whether the alarm for a constant mean runs, on the `channels`.
     watches_mean = False
     watch: Watch = Watch()
+    #: A state all of whose alarms are in the `watch`.
+    _dated: S | None = None
     _known_channels: tuple[int, Channels | None] = 0, None
 
     @abstractmethod
@@ -55,10 +58,14 @@ class StreamMonitor(Monitor[S]):
     def edges_without_rows(self, dim: int) -> Sequence[Floats]: ...
 
     @abstractmethod
-    def checked_blocks(self, table: Table) -> Iterator[tuple[int, Floats]]: ...
+    def checked_blocks(self, table: Table) -> Iterator[tuple[int, Block]]: ...
 
     @abstractmethod
     def rung(self, state: S) -> Bools: ...
+
+    def advance_block(self, state: S, block: Block, looks: Ints, **per_row: Floats) -> S:
+        """Return `advance` of a block, whose checks and alarms may have summed it already."""
+        return self.advance(state, block.rows, looks, **per_row)
 
     def channels(self, dim: int) -> Channels | None:
         """Return what the guards read of rows of `dim` columns; None if they are not to run."""
@@ -74,6 +81,12 @@ class StreamMonitor(Monitor[S]):
         """Return the `channels` of a batch that comes with further arguments for `advance`."""
         return self.known_channels(dim)
 
+    def rows_in_steps(self, dim: int) -> int | None:
+        """Return the rows that the mean's alarm has read, if it can use a block's own steps."""
+        if self.watches_mean and (channels := self.known_channels(dim)) and channels.are_plain:
+            return self.watch.groups.t if self.watch.groups else 0
+        return None
+
     def readable(self, table: Table) -> Table:
         """Return `table` as this monitor reads it."""
         return table
@@ -88,7 +101,7 @@ class StreamMonitor(Monitor[S]):
         if state is not None and self.assumptions.population == int(state.t):
             return ()  # the whole set is in, so its order no longer matters
         # A state from a summary or an older file can be contradicted with no record of when.
-        if state is None or not np.count_nonzero(rung := self.rung(state)):
+        if state is None or state is self._dated or not np.count_nonzero(rung := self.rung(state)):
             return self.watch.alarms
         undated = bound_alarms(np.where(rung, state.t, np.inf))
         return first_of_each([*self.watch.alarms, *undated], self.by_column)
@@ -96,7 +109,7 @@ class StreamMonitor(Monitor[S]):
     def holding(self, layout: Layout, state: S | None = None, watch: Watch | None = None) -> Self:
         """Return a monitor with these settings and other rows; by default, none."""
         other = copy(self)
-        other.publish(layout=layout, state=state, watch=watch or Watch(), earlier=None)
+        other.publish(layout=layout, state=state, watch=watch or Watch(), earlier=None, _dated=None)
         return other
 
     def carried_watch(self, old: Self) -> Watch:
@@ -123,7 +136,7 @@ class StreamMonitor(Monitor[S]):
         if watch.alarms and not self.alarms_of(self.state):
             earlier = self._after(table._replace(length=watch.alarms[0].t - 1 - self.t), per_row)
         watch = watch if batch is watch.batch else watch._replace(batch=batch)
-        self.publish(layout=table.layout, state=state, watch=watch, earlier=earlier)
+        self.publish(layout=table.layout, state=state, watch=watch, earlier=earlier, _dated=state)
         return self
 
     def edges_along(
@@ -138,10 +151,10 @@ class StreamMonitor(Monitor[S]):
         group_size = max(1, _STATES_SIZE // sum(map(np.size, arrays(start))))
 
         def advanced(state: S) -> Iterator[S]:
-            for first, rows in self.checked_blocks(table):
-                watcher.add(rows)
-                for span, looks, wanted in pieces(t, first, len(rows), 8 * group_size):
-                    states = self._advance(first, rows, per_row, state, span, looks)
+            for first, block in self.checked_blocks(table):
+                watcher.add(block)
+                for span, looks, wanted in pieces(t, first, len(block), 8 * group_size):
+                    states = self._advance(first, block, per_row, state, span, looks)
                     state = at_look(states, -1)
                     if wanted:
                         yield at_look(states, slice(wanted))
@@ -169,9 +182,9 @@ class StreamMonitor(Monitor[S]):
     def _after(self, table: Table, per_row: dict[str, Floats]) -> tuple[S | None, Watch]:
         """Return the state and the watch after the rows of `table`. Changes nothing."""
         state, watcher = self.state, self._watcher(table.dim)
-        for first, rows in self.checked_blocks(table):
-            watcher.add(rows)
-            state = self._after_block(first, rows, per_row, state)
+        for first, block in self.checked_blocks(table):
+            watcher.add(block)
+            state = self._after_block(first, block, per_row, state)
         if state is None:
             return state, self.watch
         groups, found = watcher.finished(int(state.t), table.dim)
@@ -185,16 +198,16 @@ class StreamMonitor(Monitor[S]):
         return state, Watch(groups, self.watch.batch, alarms)
 
     def _after_block(
-        self, first: int, rows: Floats, per_row: dict[str, Floats], state: S | None
+        self, first: int, block: Block, per_row: dict[str, Floats], state: S | None
     ) -> S:
-        state = self.start(rows.shape[1]) if state is None else state
-        whole = slice(len(rows)), np.array([len(rows)])
-        return at_look(self._advance(first, rows, per_row, state, *whole), 0)
+        state = self.start(block.shape[1]) if state is None else state
+        whole = slice(len(block)), np.array([len(block)])
+        return at_look(self._advance(first, block, per_row, state, *whole), 0)
 
     def _advance(
         self,
         first: int,
-        rows: Floats,
+        block: Block,
         per_row: dict[str, Floats],
         state: S,
         span: slice,
@@ -202,17 +215,18 @@ class StreamMonitor(Monitor[S]):
     ) -> S:
         """Return the states at `looks` into a span of a block, which starts at row `first`."""
         share = {key: x[first:][span] for key, x in per_row.items()}
-        return self.advance(state, rows[span], looks, **share)
+        part = block if looks[-1] == len(block) else Block(block[span], gaps=block.gaps)
+        return self.advance_block(state, part, looks, **share)
 
     def _bound_alarms(self, table: Table, per_row: dict[str, Floats]) -> list[Alarm]:
         """Return the bound's alarms that ring within `table`, which is read once more."""
         state = self.start(table.dim) if self.state is None else self.state
         before, found = np.False_ if self.state is None else self.rung(state), list[Alarm]()
-        for first, rows in self.checked_blocks(table):
-            after = self._after_block(first, rows, per_row, state)
+        for first, block in self.checked_blocks(table):
+            after = self._after_block(first, block, per_row, state)
             if (new := self.rung(after) & ~before).any():
-                advance = partial(self._advance, first, rows, per_row)
-                times = ringing_times(advance, self.rung, state, slice(0, len(rows)), new)
+                advance = partial(self._advance, first, block, per_row)
+                times = ringing_times(advance, self.rung, state, slice(0, len(block)), new)
                 found += bound_alarms(times)
             state, before = after, self.rung(after)
         return found

@@ -9,7 +9,7 @@ from typing import Any, Literal, Self, cast
 import numpy as np
 
 from css.assumptions import AssumptionError, Assumptions
-from css.bounds.base import Bound
+from css.bounds.base import BlockBound, Bound
 from css.bounds.channels import Channels, within
 from css.bounds.each_column import EachColumn, by_column
 from css.bounds.mixture import p_from_log_e
@@ -26,6 +26,7 @@ from css.monitors.sequence import BoundSequence, ConfidenceSequence
 from css.monitors.sub_gaussian import SubGaussian
 from css.monitors.summaries import checked_summary, columns_state
 from css.numerics.arrays import Bools, Floats, Ints, norms
+from css.numerics.blocks import Block
 from css.numerics.checks import count, scale
 from css.regions.balls import Ellipsoid
 from css.regions.intervals import Intervals, half_widths
@@ -161,7 +162,7 @@ class PerColumn(ConfidenceSequence[Any]):
             )
         bound = self.each.bound(self.dim or 1)  # refuses a bad drift now, not at the first rows
         # The bound cannot speak for intervals that a subclass draws itself.
-        self.every_level = bound.every_level and type(self).intervals is PerColumn.intervals
+        self.every_level = bound.every_level and not self.overrides(PerColumn.intervals)
 
     @classmethod
     def from_summary(cls, summary: Summary, **settings: Any) -> Self:
@@ -244,7 +245,13 @@ class PerColumn(ConfidenceSequence[Any]):
 
     def advance(self, state: Any, rows: Floats, looks: Ints) -> Any:
         """Return the states at each look, with the columns as the last replication axis."""
-        return self.each.advance(state, rows, looks)
+        return self.each.advance(state, Block(rows), looks)
+
+    def advance_block(self, state: Any, block: Block, looks: Ints, **per_row: Floats) -> Any:
+        """Return the states at each look into a block."""
+        if self.overrides(PerColumn.advance):
+            return super().advance_block(state, block, looks)
+        return self.each.advance(state, block, looks)
 
     def region(self, state: Any) -> tuple[Floats, Floats]:
         """Return the estimates, and the radius of the sphere about them that holds the box."""
@@ -298,7 +305,11 @@ class PerColumn(ConfidenceSequence[Any]):
         one_by_one = self.each.skips and self.declared_support is None
         return super().block_rows(dim) * (_LONGER_BLOCKS if one_by_one else 1)
 
-    def checked_blocks(self, table: Table) -> Iterator[tuple[int, Floats]]:
+    def only_sums(self, dim: int) -> bool:
+        """Return whether the columns' bound reads blocks, and they have no gaps."""
+        return isinstance(self.each.bound(dim), BlockBound) and not self.each.skips
+
+    def checked_blocks(self, table: Table) -> Iterator[tuple[int, Block]]:
         """Yield blocks of checked rows, which have NaN for a value that is skipped."""
         return super().checked_blocks(self.readable(table))
 

@@ -25,7 +25,7 @@ def checked_batch(
     most = max(_REMEMBERED_ROWS, _REMEMBERED_SIZE // table.dim)
 
     def opening(first: int, length: int) -> Floats:
-        rows = table.cleaned(first, first + min(length, most))
+        rows = table.floats(first, first + min(length, most))
         return np.where(np.isnan(rows), np.nan, rows) if channels.gaps else rows
 
     number = latest.number + 1 if latest else 1

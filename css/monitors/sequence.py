@@ -2,7 +2,7 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from functools import cached_property
 from typing import Any, Self, cast
@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from css.assumptions import Alarm, AssumptionError, listed
-from css.bounds.base import Bound
+from css.bounds.base import BlockBound, Bound
 from css.bounds.channels import Channels, of_spread, within
 from css.bounds.mixture import p_from_log_e
 from css.data.columns import Layout, Names
@@ -24,6 +24,7 @@ from css.metrics import EUCLIDEAN, MatrixMetric, Metric
 from css.monitors.feeding import StreamMonitor
 from css.monitors.watch import named
 from css.numerics.arrays import Bools, Floats, Ints
+from css.numerics.blocks import Block
 from css.numerics.checks import count, number
 from css.numerics.states import S, look_schedule
 from css.regions import Ellipsoid, Intervals, Path
@@ -264,6 +265,10 @@ class ConfidenceSequence(StreamMonitor[S]):
         """Return the most rows that `advance` is handed at a time."""
         return cached_rows(dim)
 
+    def only_sums(self, dim: int) -> bool:
+        """Return whether the bound reads a long block through its reductions alone."""
+        return False
+
     def spectrum_size(self, dim: int) -> int:
         """Return the side of the matrices whose eigenvalues each region needs, if any."""
         return 0
@@ -277,12 +282,25 @@ class ConfidenceSequence(StreamMonitor[S]):
             return np.unique(np.geomspace(1, table.length, int(looks)).round().astype(np.int64))
         return t
 
-    def checked_blocks(self, table: Table) -> Iterator[tuple[int, Floats]]:
+    def checked_blocks(self, table: Table) -> Iterator[tuple[int, Block]]:
         """Yield blocks of checked rows, each after the index of its first row."""
         self.check_dim(table.dim)
-        for first, rows in table.blocks(self.block_rows(table.dim)):
-            self.check_rows(rows, first, table.layout)
-            yield first, rows
+        size, before = self.block_rows(table.dim), self.rows_in_steps(table.dim)
+        for first, block in table.unchecked_blocks(size, before, self.only_sums(table.dim)):
+            if not self.surely_admits(block):
+                table.check_finite(block, first)
+                self.check_rows(block.rows, first, table.layout)
+            yield first, block
+
+    def surely_admits(self, block: Block) -> bool:
+        """Return True only if the rows are finite and pass `check_rows`, from shared reductions."""
+        if self.declared_support is None or self.overrides(ConfidenceSequence.check_rows):
+            return False
+        return self.declared_support.surely_holds(block)
+
+    def overrides(self, method: Callable[..., object]) -> bool:
+        """Return whether a subclass has replaced `method`, for which no shortcut may then speak."""
+        return getattr(type(self), method.__name__) is not method
 
     def replay(self, table: Table, times: ArrayLike | None, **per_row: Floats) -> Path:
         """Return the path of the rows of `table`."""
@@ -313,7 +331,7 @@ class BoundSequence(ConfidenceSequence[S]):
         """Follow `bound`, with its assumptions and its norm."""
         self.bound, self.assumptions, self.metric = bound, bound.assumptions, bound.metric
         # The bound cannot speak for a region that a subclass draws itself.
-        self.every_level = bound.every_level and type(self).region is BoundSequence.region
+        self.every_level = bound.every_level and not self.overrides(BoundSequence.region)
         self.watches_mean = bound.assumptions.constant_mean
 
     def channels(self, dim: int) -> Channels | None:
@@ -326,6 +344,10 @@ class BoundSequence(ConfidenceSequence[S]):
         """Return the state of `old` as one of this monitor's bound."""
         return self.bound.carried_over(cast(S, old.state), old.bound)
 
+    def only_sums(self, dim: int) -> bool:
+        """Return whether the bound reads blocks, and keeps no matrix."""
+        return isinstance(self.bound, BlockBound) and not self.spectrum_size(dim)
+
     def start(self, dim: int) -> S:
         """Return the bound's state before any row."""
         return self.bound.start(dim)
@@ -333,6 +355,12 @@ class BoundSequence(ConfidenceSequence[S]):
     def advance(self, state: S, rows: Floats, looks: Ints, *more: Floats, **named: Floats) -> S:
         """Return the bound's states at each look. Further arguments have one entry a row."""
         return self.bound.advance(state, rows, looks, *more, **named)
+
+    def advance_block(self, state: S, block: Block, looks: Ints, **per_row: Floats) -> S:
+        """Return the bound's states at each look into a block."""
+        if isinstance(self.bound, BlockBound) and not self.overrides(BoundSequence.advance):
+            return cast(S, self.bound.advance_block(state, block, looks, **per_row))
+        return super().advance_block(state, block, looks, **per_row)
 
     def region(self, state: S) -> tuple[Floats, Floats]:
         """Return the bound's centres and radii at the monitor's own alpha."""

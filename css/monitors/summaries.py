@@ -37,7 +37,7 @@ def columns_state(like: ConfidenceSequence[Any], each: EachColumn, summary: Summ
     """Return the state of `each`, from that of a one-column monitor `like` this on every column."""
     layout = Layout(dim := len(summary.mean), summary.columns)
     whole = (summary if each.box is None else summary.within(each.box)).observed
-    points = each.rescaled(np.stack([whole.origin, whole.minimum, whole.maximum]))
+    points = each.units.of(np.stack([whole.origin, whole.minimum, whole.maximum]))
     if each.box is not None:  # these were inside before rescaling rounded them
         points[1:] = np.clip(points[1:], -ROUNDING, 1 + ROUNDING)
     with np.errstate(over="ignore"):

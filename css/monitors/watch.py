@@ -12,6 +12,7 @@ from css.bounds.constant_mean import Groups, gathered, judged, no_groups
 from css.bounds.cusum import FALSE_ALARM_SHARE, SPREAD_SHARE
 from css.data.columns import Layout
 from css.numerics.arrays import Bools, Floats, Ints
+from css.numerics.blocks import Block
 from css.numerics.states import S, at_look
 
 # The search for the row that rang cuts the rows into this many parts at a time.
@@ -46,20 +47,22 @@ class MeanWatcher:
         self._channels, self._groups, self._log_rare = channels, groups, log_rare(alpha)
         self._before = groups
 
-    def add(self, rows: Floats) -> None:
+    def add(self, block: Block) -> None:
         """Take in the next block of rows."""
         if self._channels:
-            groups = self._groups or no_groups(self._channels, rows.shape[1])
-            self._groups = gathered(self._channels, groups, rows, self._log_rare)
+            self._before = self._before or no_groups(self._channels, block.shape[1])
+            self._groups = gathered(
+                self._channels, self._groups or self._before, block, self._log_rare
+            )
 
     def finished(self, t: int, dim: int) -> tuple[Groups | None, list[Alarm]]:
         """Return the alarm's state after the batch, and any alarms, in a monitor of `t` rows."""
-        if not (self._channels and self._groups):
+        if not (self._channels and self._groups and self._before):
             return self._groups, []
         groups, before = self._groups, self._before
-        if groups.levels is not (before.levels if before else ()):
+        if groups.levels is not before.levels:
             groups = judged(self._channels, groups, self._log_rare)
-        if groups.rang_at is before.rang_at if before else groups.rang_at.min() == np.inf:
+        if groups.rang_at is before.rang_at:
             return groups, []
         return groups, mean_alarms(self._channels, groups, t, dim)
 

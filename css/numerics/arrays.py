@@ -1,7 +1,7 @@
 """Array kernels shared by every bound. Time is always the first axis, coordinates the last."""
 
 from functools import lru_cache
-from typing import Any, TypeAlias, cast
+from typing import Any, Protocol, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,7 @@ Bools: TypeAlias = NDArray[np.bool_]
 _WIDE_STEP = 400
 # np.cumsum waits on each addition in turn. From this many steps, tiles that do not are faster.
 _TILED_FROM = 4096
+_ONES = np.ones(_TILED_FROM)
 _TILE_SUMS = np.triu(np.ones((16, 16)))
 # Extreme vectors are rescaled by this power of two, which rounds nothing.
 _SHIFT = 600
@@ -22,13 +23,23 @@ _LEAST_LENGTH = 1e-150
 _FEW = 64
 # From this many contiguous columns, a product is faster row by row than column by column.
 _WIDE_ROW = 16
+# NumPy reduces contiguous rows shorter than `_LONG_ROW` slowly, so `_FOLD` are laid end to end.
+_FOLD, _LONG_ROW = 32, 512
+
+
+class Shaped(Protocol):
+    """An array of rows, or a block of them."""
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """Time, any replication axes, and the coordinates."""
 
 
 def squared_norms(vectors: Floats) -> Floats:
     """Return the squared Euclidean norm along the last axis."""
     dim = vectors.shape[-1]
     is_wide = dim >= _WIDE_ROW and vectors.strides[-1] == vectors.itemsize
-    if vectors.size < _FEW**2 or not (dim == 1 or is_wide):
+    if vectors.size < _FEW or not (dim == 1 or is_wide):
         return cast(Floats, np.einsum("...i,...i->...", vectors, vectors))
     with np.errstate(over="ignore", invalid="ignore"):  # as silent as einsum
         return cast(Floats, np.vecdot(vectors, vectors) if is_wide else np.square(vectors[..., 0]))
@@ -69,14 +80,27 @@ def _directions(vectors: Floats, lengths: Floats) -> Floats:
     return vectors / np.where(lengths > 0, lengths, 1.0)[..., None]
 
 
-def row_times(t: Floats, rows: Floats) -> Floats:
+def largest(values: Floats) -> float:
+    """Return `values.max()`, in a quarter of the time for a few. There must be some."""
+    if values.size > _FEW**2:
+        return float(values.max())
+    flat = values.ravel("K")
+    return float(flat[flat.argmax()])
+
+
+def beside(values: Floats) -> Floats:
+    """Return `values` to broadcast against a new last axis. One number stays a faster scalar."""
+    return values[..., None] if values.ndim else values[()]
+
+
+def row_times(t: Floats, rows: Shaped) -> Floats:
     """Return the time of each of `rows`, which follow `t` earlier ones, shaped to broadcast."""
-    return look_times(t, rows, np.arange(1, len(rows) + 1))
+    return look_times(t, rows, np.arange(1, rows.shape[0] + 1))
 
 
-def look_times(t: Floats, rows: Floats, looks: Ints) -> Floats:
+def look_times(t: Floats, rows: Shaped, looks: Ints) -> Floats:
     """Return the time at each look into `rows`, shaped to broadcast over replications."""
-    return t + looks.reshape((-1,) + (1,) * (rows.ndim - 2))
+    return t + looks.reshape((-1,) + (1,) * (len(rows.shape) - 2))
 
 
 def cumulate(values: Floats) -> Floats:
@@ -87,7 +111,7 @@ def cumulate(values: Floats) -> Floats:
         return values
     tiled = len(values) >= _TILED_FROM and values.strides[0] == values.itemsize
     rest = values[_cumulate_tiles(values) :] if tiled else values
-    np.cumsum(rest, axis=0, out=rest)
+    np.add.accumulate(rest, out=rest)
     return values
 
 
@@ -108,11 +132,37 @@ def _cumulate_tiles(values: Floats) -> int:
     return len(whole.T) - 1
 
 
+def run_sums(rows: Floats, length: int) -> Floats:
+    """Return the sums of each `length` successive rows of (..., n, c) `rows`."""
+    if length == 1:
+        return rows
+    *leading, n, width = rows.shape
+    if rows.strides[-2] == rows.itemsize:
+        shape = (*leading, width, n // length)
+        runs = rows.mT.reshape((-1, length) if rows.mT.flags.c_contiguous else (*shape, length))
+        return cast(Floats, (runs @ _ones(length)).reshape(shape).mT)
+    return _ones(length) @ rows.reshape(*leading, n // length, length, width)
+
+
+def run_squares(rows: Floats, length: int) -> Floats:
+    """Return `run_sums` of the squares of (n, c) `rows`."""
+    if rows.strides[0] == rows.itemsize:
+        runs = rows.T.reshape(rows.shape[1], -1, length)
+        return cast(Floats, np.vecdot(runs, runs).T)
+    runs = rows.reshape(-1, length, rows.shape[1])
+    return column_products(runs, runs)
+
+
 def column_sums(rows: Floats) -> Floats:
-    """Return the sums down the columns of (..., n, c) `rows`, as suits their layout."""
-    by_column = rows.strides[-2] == rows.itemsize
-    sums: Floats = np.einsum("...ij->...j", rows) if by_column else np.ones(rows.shape[-2]) @ rows
-    return sums
+    """Return the sums down the columns of (n, c) `rows`, as suits their layout."""
+    length, width = rows.shape
+    if length > len(_ONES) and width < _WIDE_ROW and rows.strides[0] == rows.itemsize:
+        return cast(Floats, np.einsum("ij->j", rows))  # so many ones would cost as much again
+    return _ones(length) @ rows
+
+
+def _ones(length: int) -> Floats:
+    return _ONES[:length] if length <= len(_ONES) else np.ones(length)
 
 
 def column_products(rows: Floats, other: Floats) -> Floats:
@@ -122,28 +172,63 @@ def column_products(rows: Floats, other: Floats) -> Floats:
     return cast(Floats, np.einsum("...ij,...ij->...j", rows, other))
 
 
-def sums_at(start: Floats, values: Floats, looks: Ints) -> Floats:
-    """Return `start` plus the sum of the first k `values`, for each k in `looks`."""
+def sums_at(start: Floats | None, values: Floats, looks: Ints) -> Floats:
+    """Return any `start` plus the sum of the first k `values`, for each k in `looks`."""
     if len(looks) == 1:
         if len(values) <= _FEW:
-            return start + np.add.reduce(values, axis=0, keepdims=True)
-        return start + column_sums(values.reshape(len(values), -1)).reshape(1, *values.shape[1:])
+            sums: Floats = np.add.reduce(values, axis=0, keepdims=True)
+        else:
+            sums = column_sums(values.reshape(len(values), -1)).reshape(1, *values.shape[1:])
+        return sums if start is None else start + sums
     if len(looks) == len(values):
         steps = values.copy(order="K")
     elif _has_wide_steps(values):
         steps = np.array([np.add.reduce(part) for part in np.split(values, looks[:-1])])
     else:
         steps = np.add.reduceat(values, np.concatenate(([0], looks[:-1])), axis=0)
-    steps[0] += start
+    if start is not None:
+        steps[0] += start
     return cumulate(steps)
 
 
-def square_sums_at(start: Floats, values: Floats, looks: Ints) -> Floats:
+def square_sums_at(values: Floats, looks: Ints) -> Floats:
     """Return `sums_at` of the squares of `values`, which may be overwritten."""
     if len(looks) > 1 or len(values) <= _FEW:
-        return sums_at(start, np.square(values, out=values), looks)
+        return sums_at(None, np.square(values, out=values), looks)
     flat = values.reshape(len(values), -1)
-    return start + column_products(flat, flat).reshape(1, *values.shape[1:])
+    return column_products(flat, flat).reshape(1, *values.shape[1:])
+
+
+def counts_at(flags: Bools, looks: Ints) -> Floats:
+    """Return how many of the first k `flags` are set, for each k in `looks`."""
+    flat = flags.reshape(len(flags), -1)
+    if len(looks) > 1 or flat.strides[0] > 1 or len(flat) < _TILED_FROM:
+        return sums_at(None, flags.astype(float), looks)
+    # Only without an axis does NumPy count many flags at a time.
+    return np.array([np.count_nonzero(x) for x in flat.T], float).reshape(1, *flags.shape[1:])
+
+
+def extremes_at(extreme: np.ufunc, values: Floats, looks: Ints | None = None) -> Floats:
+    """Return the `extreme` of the first k `values`, for each k in `looks`; by default, of all."""
+    if looks is not None and len(looks) > 1:
+        steps = extreme.reduceat(values, np.concatenate(([0], looks[:-1])), axis=0)
+        return cast(Floats, extreme.accumulate(steps, axis=0))
+    if (
+        len(values) >= 4 * _FOLD
+        and values.flags.c_contiguous
+        and 1 < values.size // len(values) < _LONG_ROW
+    ):
+        whole = len(values) // _FOLD * _FOLD
+        folded = extreme.reduce(values[:whole].reshape(whole // _FOLD, -1), axis=0)
+        values = np.concatenate([folded.reshape(_FOLD, *values.shape[1:]), values[whole:]])
+    return values if len(values) == 1 else extreme.reduce(values, axis=0, keepdims=True)
+
+
+def taken(rows: NDArray[Any], at: NDArray[Any]) -> NDArray[Any]:
+    """Return `rows[at]`, faster, and with time as contiguous as it was. Places are not checked."""
+    if rows.flags.c_contiguous:  # `take` would first copy any other array whole
+        return rows.take(at, 0, mode="clip")
+    return rows.T.take(at, -1, mode="clip").T if rows.flags.f_contiguous else rows[at]
 
 
 def sums_before(start: Floats, values: Floats) -> Floats:
@@ -166,18 +251,28 @@ def weighted_sums_at(start: Floats, weights: Floats, rows: Floats, looks: Ints) 
     return sums_at(start, weights[..., None] * rows, looks)
 
 
-def outer_sums_at(start: Floats, vectors: Floats, looks: Ints) -> Floats:
-    """Return `start` plus the outer products of the first k `vectors`, for each k in `looks`."""
+def outer_sums_at(start: Floats | None, vectors: Floats, looks: Ints) -> Floats:
+    """Return `sums_at` of the outer products of `vectors`."""
     if len(looks) == len(vectors):
         steps = vectors[..., :, None] * vectors[..., None, :]
+    elif len(looks) == 1 and vectors.ndim == 2:
+        steps = (vectors.T @ vectors)[None]
     else:
         steps = np.empty((len(looks), *vectors.shape[1:], vectors.shape[-1]))
         columns = vectors.transpose(*range(1, vectors.ndim), 0)
         for step, begin, end in zip(steps, [0, *looks[:-1]], looks, strict=True):
             part = columns[..., begin:end]
             np.matmul(part, part.swapaxes(-1, -2), out=step)
-    steps[0] += start
+    if start is not None:
+        steps[0] += start
     return cumulate(steps) if len(steps) > 1 else steps
+
+
+def filled(shape: tuple[int, ...], value: Floats | float) -> Floats:
+    """Return `np.full` of floats, in a third of the time for a few."""
+    found = np.empty(shape)
+    found[...] = value
+    return found
 
 
 def repeated(value: Floats, looks: Ints) -> Floats:

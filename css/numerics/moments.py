@@ -4,15 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from css.numerics.arrays import (
-    Floats,
-    Ints,
-    constant,
-    look_times,
-    outer_sums_at,
-    square_sums_at,
-    sums_at,
-)
+from css.numerics.arrays import Floats, Ints, constant, filled, look_times, outer_sums_at, sums_at
+from css.numerics.blocks import Block
 
 #: Above this many columns only the scatter matrix's diagonal is kept.
 MATRIX_DIM_LIMIT = 1024
@@ -56,35 +49,37 @@ def no_moments(dim: int) -> Moments:
     return Moments(np.zeros(()), np.zeros(dim), np.zeros(dim), constant(0.0, *shape))
 
 
-def advance_moments(
-    state: Moments, rows: Floats, looks: Ints, counts: Floats | None = None
-) -> Moments:
-    """Return the moments at each look into `rows`.
+def advance_moments(state: Moments, rows: Floats, looks: Ints) -> Moments:
+    """Return the moments at each look into `rows`."""
+    return moments_after(state, Block(rows), looks)
 
-    With `counts`, each replication's own at each look, a NaN row is passed over.
+
+def moments_after(
+    state: Moments, block: Block, looks: Ints, counts: Floats | None = None
+) -> Moments:
+    """Return the moments at each look into `block`.
+
+    Replications of one column may have gaps, with `counts` of their own at each look.
     """
     # About a point among the data, the final subtraction cancels only a few digits.
-    reference = state.mean if np.count_nonzero(state.t) else rows[0]
-    if counts is not None and not state.t.all():
-        least = np.nan_to_num(np.fmin.reduce(rows))
+    started = np.count_nonzero(state.t)
+    reference = state.mean if started else block[0]
+    if counts is not None and started < state.t.size:
+        least = np.nan_to_num(block.extremes[0][0])
         reference = np.where(state.t[..., None] > 0, state.mean, least)
-    deviations = rows - reference
-    if counts is not None:
-        np.putmask(deviations, np.isnan(deviations), 0.0)
-    # The earlier rows move to the same reference, which is their mean only up to rounding.
-    carried = state.t[..., None] * (lost := state.mean_rounding)
-    earlier = state.scatter + _product(carried, lost)
-    total = sums_at(carried, deviations, looks)
-    t = look_times(state.t, rows, looks) if counts is None else counts
-    offset = total / (t if counts is None else np.maximum(t, 1.0))[..., None]
-    if keeps_matrix(rows.shape[-1]):
-        scatter = outer_sums_at(earlier, deviations, looks)
+    if keeps_matrix(block.shape[-1]):
+        deviations = block.rows - reference
+        total, scatter = sums_at(None, deviations, looks), outer_sums_at(None, deviations, looks)
     else:
-        scatter = square_sums_at(earlier, deviations, looks)
+        total, scatter = block.moments(reference, looks)
+    if started:  # the earlier rows move to the reference, which is their mean only up to rounding
+        carried = state.t[..., None] * (lost := (state.origin - reference) + state.offset)
+        total += carried
+        scatter += state.scatter + _product(carried, lost)
+    t = look_times(state.t, block, looks) if counts is None else counts
+    offset = total / (t if counts is None else np.maximum(t, 1.0))[..., None]
     scatter -= _product(total, offset)
-    origin = np.empty_like(offset)
-    origin[...] = reference
-    return Moments(t, origin, offset, scatter)
+    return Moments(t, filled(offset.shape, reference), offset, scatter)
 
 
 def merge_moments(a: Moments, b: Moments) -> Moments:

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from css.numerics.arrays import Floats, Ints, constant, squared_norms
+from css.numerics.arrays import Floats, Ints, constant, extremes_at
+from css.numerics.blocks import Block
 from css.numerics.moments import (
     MATRIX_DIM_LIMIT,
     Moments,
@@ -12,6 +13,7 @@ from css.numerics.moments import (
     keeps_matrix,
     merge_moments,
     moment_block_rows,
+    moments_after,
     no_moments,
 )
 
@@ -19,8 +21,6 @@ from css.numerics.moments import (
 BLOCKS_DIM_LIMIT = 16_384
 # The blocks hold about this many numbers at most.
 _BLOCK_NUMBERS = 2**22
-# NumPy reduces contiguous rows shorter than `_LONG` slowly, so `_FOLD` are laid end to end.
-_FOLD, _LONG = 32, 512
 
 
 class Observed(NamedTuple):
@@ -99,36 +99,35 @@ def nothing_observed(dim: int) -> Observed:
 
 def advance_observed(
     state: Observed,
-    rows: Floats,
+    block: Block,
     looks: Ints,
     *,
     sums: bool = True,
     norms: bool = True,
     counts: Floats | None = None,
 ) -> Observed:
-    """Return the state at each look into `rows`. Without `sums` or `norms`, those are unknown.
+    """Return the state at each look into `block`. Without `sums` or `norms`, those are unknown.
 
     Replications of one column may have gaps, with `counts` as in `advance_moments`.
     """
-    moments, dim = advance_moments(state.moments, rows, looks, counts), rows.shape[-1]
-    low = _running(np.minimum if counts is None else np.fmin, state.minimum, rows, looks)
-    high = _running(np.maximum if counts is None else np.fmax, state.maximum, rows, looks)
+    moments, dim = moments_after(state.moments, block, looks, counts), block.shape[-1]
+    low, high = block.running_extremes(state.minimum, state.maximum, looks)
     largest_norm = largest = constant(np.inf, *low.shape[:-1])
     if dim == 1:
         least, largest = low[..., 0], high[..., 0]
         largest_norm = np.maximum(-least, largest)
     elif sums:
-        totals = rows @ np.ones(dim)
-        least = _running(np.minimum, state.least_sum, totals, looks)
-        largest = _running(np.maximum, state.largest_sum, totals, looks)
+        totals = block.rows @ np.ones(dim)
+        least = np.minimum(state.least_sum, extremes_at(np.minimum, totals, looks))
+        largest = np.maximum(state.largest_sum, extremes_at(np.maximum, totals, looks))
     else:
         least = -largest
     if norms and dim > 1:
-        lengths = np.sqrt(_running(np.maximum, np.zeros(()), squared_norms(rows), looks))
+        lengths = np.sqrt(extremes_at(np.maximum, block.squared_norms, looks))
         largest_norm = np.maximum(state.largest_norm, lengths)
     if state.blocks.size:
         by_block = _block_moments(state)._replace(t=state.t[..., None])
-        blocks = advance_moments(by_block, in_blocks(rows), looks).scatter
+        blocks = advance_moments(by_block, in_blocks(block.rows), looks).scatter
     else:
         blocks = np.empty((*least.shape, 0, 0, 0))
     return Observed(*moments, low, high, least, largest, largest_norm, blocks)
@@ -149,18 +148,3 @@ def merge_observed(a: Observed, b: Observed) -> Observed:
 
 def _block_moments(state: Observed) -> Moments:
     return Moments(state.t, in_blocks(state.origin), in_blocks(state.offset), state.blocks)
-
-
-def _running(extreme: np.ufunc, start: Floats, values: Floats, looks: Ints) -> Floats:
-    """Return the `extreme` of `start` and the first k `values`, for each k in `looks`."""
-    if len(looks) > 1:
-        steps = extreme.reduceat(values, np.concatenate(([0], looks[:-1])), axis=0)
-        values = extreme.accumulate(steps, axis=0)
-    elif len(values) > 1:
-        if len(values) >= 4 * _FOLD and values.flags.c_contiguous and 1 < values[0].size < _LONG:
-            whole = len(values) // _FOLD * _FOLD
-            folded = extreme.reduce(values[:whole].reshape(whole // _FOLD, -1), axis=0)
-            values = np.concatenate([folded.reshape(_FOLD, *values.shape[1:]), values[whole:]])
-        values = extreme.reduce(values, axis=0, keepdims=True)
-    found: Floats = extreme(start, values)
-    return found

@@ -159,7 +159,7 @@ class RobustCatoni(WeightedSequence[CatoniState]):
         sums = np.zeros(given.length)
         for first, block in self.checked_blocks(table):
             _, scaled_norm, deviation, units = self._scaled(
-                row_times(np.array(first), block), block
+                row_times(np.array(first), block), block.rows
             )
             for start, some in given.blocks(max(1, self.block_rows(1) // len(block))):
                 means = scaled_norm * (polar(some)[1] @ units.T)

@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 
 from css.assumptions import Alarm
-from css.bounds.alarm_looks import LEVELS, STEP, among, blocks_per_look
+from css.bounds.alarm_looks import LEVELS, among, blocks_per_look
 from css.bounds.channels import Channels
 from css.bounds.constant_mean import Groups, Level, no_groups
 from css.monitors.watch import Batch, Watch
 from css.numerics.arrays import Floats
+from css.numerics.blocks import STEP
 from css.numerics.checks import count
 
 

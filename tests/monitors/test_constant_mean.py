@@ -11,6 +11,7 @@ import css
 from benchmarks import alarms
 from css.bounds import alarm_looks, constant_mean, first_rows, repeats
 from css.coverage import streams
+from css.numerics.blocks import Block
 
 MONITORS = {
     "box": lambda: css.Bounded(0, 1),
@@ -123,7 +124,7 @@ def test_a_monitor_that_began_from_a_summary_counts_all_its_rows():
 
 def rings(channels, rows, log_rare):
     state = constant_mean.no_groups(channels, rows.shape[1])
-    state = constant_mean.gathered(channels, state, rows, log_rare)
+    state = constant_mean.gathered(channels, state, Block(rows), log_rare)
     return constant_mean.judged(channels, state, log_rare).rang_at < np.inf
 
 

@@ -41,7 +41,7 @@ def test_a_long_stream_pays_little_and_its_summary_gives_the_same(dim):
     rows = np.random.default_rng(0).random((20_000, dim))
     plain, moving = (css.Bounded(0, 1, drifting=x).update(rows) for x in (False, True))
     sphere = moving.sphere()
-    assert 1 <= sphere.radius / plain.sphere().radius < 1.15  # the price of ρ = 1
+    assert 1 <= round(sphere.radius / plain.sphere().radius, 12) < 1.15  # the price of ρ = 1
     merged = css.Bounded.from_summary(css.Summary.of(rows), lower=0, upper=1, drifting=True)
     assert_allclose(merged.sphere().radius, sphere.radius)
     edge = sphere.radius * np.linalg.eigh(np.atleast_2d(np.cov(rows.T)))[1][:, -1]

@@ -87,19 +87,22 @@ def test_values_are_picked_or_repeated_at_each_look(looks):
         ((9, 400), "C", 0),
         ((9, 400), "F", 9),
         ((4095,), "C", 4095),
-        ((4096,), "C", 4096 // 16 + 1),
+        ((4096,), "C", 1),
     ],
 )
-def test_wide_or_long_sums_avoid_numpys_slow_loop(monkeypatch, shape, order, steps):
+def test_wide_or_long_sums_avoid_numpys_slow_loop(shape, order, steps):
     """Every method gives the same sums, so only a count of the steps shows which one ran."""
-    taken, cumsum = [], np.cumsum
+    taken = []
 
-    def counted(values, axis, **options):
-        taken.append(values.shape[axis])
-        return cumsum(values, axis, **options)
+    class Counted(np.ndarray):
+        def __array_ufunc__(self, ufunc, method, *inputs, axis=0, **options):
+            if method == "accumulate":
+                taken.append(inputs[0].shape[axis])
+                options["axis"] = axis
+            options |= {"out": tuple(map(np.asarray, options["out"]))} if "out" in options else {}
+            return getattr(ufunc, method)(*map(np.asarray, inputs), **options)
 
-    monkeypatch.setattr(np, "cumsum", counted)
-    cumulate(np.ones(shape, order=order))
+    cumulate(np.ones(shape, order=order).view(Counted))
     assert sum(taken) == steps
 
 

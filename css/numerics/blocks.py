@@ -1,0 +1,181 @@
+"""A block of rows, whose reductions are shared by the checks, the bound and the alarms."""
+
+import math
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from css.numerics.arrays import (
+    Floats,
+    Ints,
+    column_products,
+    column_sums,
+    extremes_at,
+    largest,
+    run_squares,
+    run_sums,
+    square_sums_at,
+    squared_norms,
+    sums_at,
+    taken,
+)
+
+#: A long block is summed this many rows at a time, which is how the alarms read it.
+STEP = 64
+# With fewer rows or numbers, sharing would cost more calls than it saves passes.
+_LONG_ROWS, _LONG_SIZE = 2 * STEP, 2**14
+# Rows are summed where they lie if the first few are within this many spreads of 0. That cancels
+# at most two digits more than measuring them from the first row would.
+_NEAR_ZERO, _FIRST_ROWS = 8, 16
+_LEAST_BUFFER = 64
+
+
+class Block:
+    """Rows of shape (n, ..., d). With `gaps`, NaN stands for no value.
+
+    Each reduction is taken at most once, and those of a long block seldom need a copy of it. If an
+    alarm is to read whole steps, they begin after `lead` rows. Otherwise there are none.
+    """
+
+    def __init__(self, rows: Floats, lead: int | None = None, gaps: bool = False) -> None:
+        self.rows, self.lead, self.gaps = rows, lead, gaps
+        self.shape: tuple[int, ...] = rows.shape
+        self.is_long = len(rows) >= _LONG_ROWS and rows.size >= _LONG_SIZE and not gaps
+
+    def __len__(self) -> int:
+        return self.shape[0]
+
+    def __getitem__(self, at: int | slice | Ints) -> Floats:
+        return taken(self.rows, at) if isinstance(at, np.ndarray) else self.rows[at]
+
+    def moves(self, later: slice | Ints) -> Floats:
+        """Return some rows, each less the row before it, as a new array."""
+        if not isinstance(later, slice):
+            found = taken(self.rows, later)
+            found -= taken(self.rows, later - 1)
+            return found
+        earlier = slice(later.start - 1, later.stop - 1, later.step)
+        if not self.is_long:
+            return self.rows[later] - self.rows[earlier]
+        with np.errstate():  # which restores the size of the buffers
+            np.setbufsize(_LEAST_BUFFER)  # or NumPy copies both to them, at twice the cost
+            return self.rows[later] - self.rows[earlier]
+
+    @cached_property
+    def extremes(self) -> tuple[Floats, Floats]:
+        """Each column's least and greatest value, with an axis for one look."""
+        low, high = self._extremes_at(None)
+        return low, high
+
+    @cached_property
+    def squared_norms(self) -> Floats:
+        """Each row's squared length."""
+        return squared_norms(self.rows)
+
+    def running_extremes(self, low: Floats, high: Floats, looks: Ints) -> tuple[Floats, Floats]:
+        """Return each column's extremes at each look, given those before the block."""
+        own = self.extremes if len(looks) == 1 else self._extremes_at(looks)
+        return np.fmin(low, own[0]), np.fmax(high, own[1])
+
+    def is_surely_finite(self) -> bool:
+        """Return True only if no value is infinite or, without `gaps`, NaN."""
+        if self.gaps:
+            return not np.isinf(self.rows).any()
+        witness = self.step_sums if self.is_long and self._is_near_zero else self.rows
+        return bool(np.count_nonzero(np.isfinite(witness)) == witness.size)
+
+    def total(self, start: Floats, reference: Floats, looks: Ints) -> Floats:
+        """Return `start` plus Σ(X − reference) at each look."""
+        if not self._shares(looks):
+            return sums_at(start, self.rows - reference, looks)
+        return sums_at(start + len(self) * (self.origin - reference), self.step_sums, looks)
+
+    def moments(self, reference: Floats, looks: Ints) -> tuple[Floats, Floats]:
+        """Return each column's Σ(X − reference) and Σ(X − reference)² at each look."""
+        if not self._shares(looks):
+            deviations = self.rows - reference
+            if self.gaps:
+                np.putmask(deviations, np.isnan(deviations), 0.0)
+            return sums_at(None, deviations, looks), square_sums_at(deviations, looks)
+        sums = [sums_at(None, x, looks) for x in (self.step_sums, self.step_squares)]
+        return recentered(len(self), sums[0], sums[1], reference - self.origin)
+
+    def spread(self, reference: Floats, looks: Ints) -> tuple[Floats, Floats, float]:
+        """Return Σ(X − reference) and Σ‖X − reference‖² at each look, and a bound on ‖X − X′‖."""
+        if self.shape[-1] == 1:
+            total, squares = self.moments(reference, looks)
+            return total, squares[..., 0], self._width(total, reference, looks)
+        shares = self._shares(looks)
+        deviations = self._deviations if shares else self.rows - reference
+        total = sums_at(None, self.step_sums if shares else deviations, looks)
+        trace = sums_at(None, squares := squared_norms(deviations), looks)
+        if shares:
+            total, growth = recentered(len(self), total, 0.0, reference - self.origin)
+            trace += growth.sum(axis=-1)
+        return total, trace, 2 * math.sqrt(largest(squares))
+
+    @cached_property
+    def origin(self) -> Floats:
+        """The point among or near the rows from which the steps are measured."""
+        return np.zeros(self.shape[1:]) if self._is_near_zero else self.rows[0]
+
+    @cached_property
+    def step_sums(self) -> Floats:
+        """Σ(X − origin) over each whole step, and last over all the other rows."""
+        return self._by_step(run_sums, column_sums)
+
+    @cached_property
+    def step_squares(self) -> Floats:
+        """The same sums of (X − origin)²."""
+        return self._by_step(run_squares, lambda rows: column_products(rows, rows))
+
+    def _shares(self, looks: Ints) -> bool:
+        return self.is_long and len(looks) == 1
+
+    def _width(self, total: Floats, reference: Floats, looks: Ints) -> float:
+        """Return a bound on the distance between two values of any one column."""
+        if self.lead is None or not self._shares(looks):
+            return largest(self.extremes[1] - self.extremes[0])
+        # No value is farther from the average than the root of its whole step's squares.
+        counts = np.full((len(self.step_sums),) + (1,) * (len(self.shape) - 1), float(STEP))
+        counts[-1] = len(self) - STEP * (len(counts) - 1)
+        center = (reference - self.origin) + total / len(self)
+        squares = recentered(counts, self.step_sums, self.step_squares, center)[1]
+        return 2 * math.sqrt(abs(largest(squares)))
+
+    def _extremes_at(self, looks: Ints | None) -> list[Floats]:
+        both = (np.fmin, np.fmax) if self.gaps else (np.minimum, np.maximum)
+        return [extremes_at(extreme, self.rows, looks) for extreme in both]
+
+    @cached_property
+    @np.errstate(over="ignore", invalid="ignore")
+    def _is_near_zero(self) -> bool:
+        first = np.ascontiguousarray(self.rows[:_FIRST_ROWS])
+        return bool((np.abs(first[0]) <= _NEAR_ZERO * np.ptp(first, axis=0)).all())
+
+    @cached_property
+    def _deviations(self) -> Floats:
+        return self.rows if self._is_near_zero else self.rows - self.rows[0]
+
+    @np.errstate(over="ignore", invalid="ignore")  # the checks or the alarms catch such rows
+    def _by_step(
+        self, of_steps: Callable[[Floats, int], Floats], of_all: Callable[[Floats], Floats]
+    ) -> Floats:
+        flat, lead = self._deviations.reshape(len(self), -1), self.lead
+        if lead is None:
+            return of_all(flat).reshape(1, *self.shape[1:])
+        end = len(self) - (len(self) - lead) % STEP
+        others = sum(of_all(x) for x in (flat[:lead], flat[end:]) if len(x))
+        steps = of_steps(flat[lead:end], STEP)
+        found = np.empty_like(steps, shape=(len(steps) + 1, flat.shape[1]))
+        found[:-1], found[-1] = steps, others
+        return found.reshape(-1, *self.shape[1:])
+
+
+def recentered(
+    count: Floats | int, total: Floats, squares: Floats | float, shift: Floats
+) -> tuple[Floats, Floats]:
+    """Return Σ(X − shift) and Σ(X − shift)², from the sums of `count` values and their squares."""
+    moved = total - count * shift
+    return moved, squares - shift * (total + moved)
