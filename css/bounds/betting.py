@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from css.bounds.mixture import decaying_weights, mixture_root
+from css.bounds.mixture import decaying_weights, log_sum_exp, mixture_root
 from css.numerics.arrays import Floats
 
 # Each column needs temporaries for every bet, and these many stay in cache.
@@ -99,8 +99,7 @@ def log_wealth(column: Column, error: Floats, bets: Bets = BETS) -> Floats:
     _, bet, drag = _bets_and_drags(column, bets.shift)
     gain = -np.log1p(-bet * np.multiply.outer(error, SIDES)[..., None]) - drag
     exponents = np.asarray(column.t)[..., None, None] * gain + np.log(bets.weight / 2)
-    total: Floats = np.logaddexp.reduce(exponents, axis=(-2, -1))
-    return total
+    return log_sum_exp(exponents.reshape(*exponents.shape[:-2], -1))
 
 
 def tangents(column: Column, log_level: float, bets: Bets = BETS) -> tuple[Floats, Floats]:

@@ -102,7 +102,7 @@ class BoundedBound(BlockBound[Observed]):
 
     def log_e_values(self, state: Observed, means: Floats) -> Floats:
         """Return `log_e_value` for each replication of one column, against its row of `means`."""
-        inside = np.minimum(*self.support.margins(means, 0.0)) >= 0
+        inside = self.support.holds(means)[..., None]
         found = self.columns.log_e_values(state, np.where(inside, means, state.mean))
         return np.where(inside, found, np.inf)[..., 0]
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from css.assumptions import Assumptions
 from css.bounds.base import Bound
-from css.bounds.cusum import SPREAD_SHARE, bet_gains, cusum
+from css.bounds.cusum import SPREAD_SHARE, bet_gains, cusum, side_by_side
 from css.bounds.mixture import lower_root
 from css.bounds.warm_up import log_failure_chance, warm_up_ball, warm_up_rows
 from css.numerics.arrays import (
@@ -202,7 +202,7 @@ class ClippedBound(Bound[ClippedState]):
         deviations = rows - state.pilot if self._recenters else rows
         lengths = norms(deviations)
         with np.errstate(over="ignore", invalid="ignore"):  # such rows just meet the caps
-            shrink = influence(bet.lam * lengths, bet.depth) / np.maximum(lengths, 1e-300)
+            shrink = influence(bet.lam * lengths, bet.depth) / lengths.clip(1e-300, np.inf)
             spread, outliers = self._watch(state, lengths * lengths, looks, epoch_start)
         counts = t - state.t
         return states._replace(
@@ -222,17 +222,17 @@ class ClippedBound(Bound[ClippedState]):
         allowed = self._variance + state.pilot_radius**2 if self._recenters else self._variance
         # A large stake finds a bound that most rows break. A small one finds rare, far rows.
         small_stake, small_cap = 4 / (epoch_start + 100) + 2 * eps, 1 + 0.03 / (eps + 0.0003)
-        spread = bet_gains(squares * (0.5 / allowed), 0.5, 1 / max(eps, 0.01), eps)
-        outliers = bet_gains(squares * (small_stake / allowed), small_stake, small_cap, eps)
-        return (
-            cusum(state.spread_evidence, spread, state.t, self._log_alarm, looks),
-            cusum(state.outlier_evidence, outliers, state.t, self._log_alarm, looks),
-        )
+        gains, evidence = side_by_side(squares.shape, 2), np.empty((*squares.shape[1:], 2))
+        for bet, (stake, cap) in enumerate([(0.5, 1 / max(eps, 0.01)), (small_stake, small_cap)]):
+            bet_gains(np.multiply(squares, stake / allowed, out=gains[..., bet]), stake, cap, eps)
+        evidence[..., 0], evidence[..., 1] = state.spread_evidence, state.outlier_evidence
+        found = cusum(evidence, gains, state.t[..., None], self._log_alarm, looks)
+        return found[..., 0], found[..., 1]
 
 
 def influence(x: Floats, depth: float) -> Floats:
     """Return Catoni's −log(1 − x + x²/2) for x ≥ 0, held level once it reaches −log(1 − depth)."""
-    u = np.minimum(x, 1 - math.sqrt(1 - 2 * depth))
+    u = np.clip(x, 0.0, 1 - math.sqrt(1 - 2 * depth))  # three times as fast as np.minimum
     return -np.log1p(u * (0.5 * u - 1))
 
 

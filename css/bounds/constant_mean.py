@@ -27,6 +27,7 @@ from css.bounds.channels import Channels
 from css.numerics.arrays import (
     Floats,
     Ints,
+    clipped,
     column_products,
     cumulate,
     filled,
@@ -217,7 +218,7 @@ def _blocks(
         np.putmask(values, absent, 0.0)
         present = (~absent).astype(float)
     if channels.are_clipped:
-        values.clip(-state.reach, state.reach, out=values)
+        clipped(values, -state.reach, state.reach)
 
     def summed(length: int, at: tuple[slice, ...]) -> Floats:
         sums = _empty_sums(len(part := values[at]) // length, part.shape[1])

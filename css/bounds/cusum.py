@@ -15,8 +15,10 @@ from css.numerics.arrays import Floats, Ints, cumulate, largest, row_times
 FALSE_ALARM_SHARE = 1e-3
 #: The part of it that a bound's own alarms use. The rest is for the alarm for a constant mean.
 SPREAD_SHARE = FALSE_ALARM_SHARE / 2
-# Gains fall by less than the boundary over this many steps.
-_STRETCH = 32
+# Honest gains rise by far less than the boundary over this many steps.
+_STRETCH = 16
+# From this many steps, and more steps than alarms, a single look is faster by stretches.
+_LONG = 256
 # From this many alarms side by side, a loop over time beats running sums and minima.
 _MANY = 150
 
@@ -50,23 +52,46 @@ def cusum(evidence: Floats, gains: Floats, t: Floats, log_level: float, looks: I
     that the alarm rings, at level exp(−`log_level`).
     """
     lowest_boundary = log_level + 2 * math.log(t.flat[0] + 1)
+    is_long = len(looks) == 1 and len(gains) > max(_LONG, gains[0].size)
+    if is_long and (quiet := _quiet_end(evidence, gains, lowest_boundary)) is not None:
+        return quiet[None]
     if gains.size >= _MANY * len(gains) and gains.strides[0] == max(gains.strides):
         running, zeros = gains, np.zeros_like(gains[0])  # a scalar would take twice as long
         for step in running:
             evidence = np.maximum(np.add(step, evidence, out=step), zeros, out=step)
     else:
         walk = cumulate(gains)
-        if len(looks) == 1 and len(walk) > 4 * _STRETCH:
-            # The extremes of short stretches bound every run, far faster than a running minimum.
-            starts = np.arange(0, len(walk), _STRETCH)
-            floors = _floors(np.minimum.reduceat(walk, starts), evidence)
-            if largest(np.maximum.reduceat(walk, starts) - floors) < lowest_boundary:
-                return walk[-1:] - floors[-1:]
         running = walk - _floors(walk, evidence)
     if largest(running) >= lowest_boundary:
         j = row_times(t, running[..., None])
         running[np.logical_or.accumulate(running >= log_level + np.log(j * (j + 1)))] = np.inf
     return running[looks - 1]
+
+
+def _quiet_end(evidence: Floats, gains: Floats, boundary: float) -> Floats | None:
+    """Return the last evidence, if sums over stretches show that no run reaches `boundary`.
+
+    The best run at the end began at the walk's lowest point, which is seldom far back. Only from
+    there on are the gains taken one at a time.
+    """
+    count = len(gains) // _STRETCH
+    stretches = gains[: count * _STRETCH].reshape(count, _STRETCH, *gains.shape[1:])
+    sums, lengths = (np.einsum("kl...->k...", x) for x in (stretches, np.abs(stretches)))
+    rises = (lengths + sums) / 2
+    walk = cumulate(sums)
+    floors = _floors(walk, evidence)
+    # A run is whole stretches and a part at each end, of which the last may be the rows left over.
+    left_over = largest(np.add.reduce(np.abs(gains[count * _STRETCH :])))
+    highest = max(largest(evidence), largest(walk - floors))
+    if not highest + (rise := largest(rises)) + max(rise, left_over) < boundary:
+        return None
+    # Within a stretch the walk is never more than that stretch's rise below its end.
+    may_be_lowest = (walk - rises <= floors[-1]).reshape(count, -1).any(axis=1)
+    first = int(np.append(may_be_lowest, True).argmax())
+    tail = cumulate(gains[first * _STRETCH :]) if first * _STRETCH < len(gains) else 0 * gains[:1]
+    carried = evidence + walk[first - 1] if first else evidence
+    end: Floats = tail[-1] - np.minimum(np.minimum.reduce(tail), -np.maximum(carried, 0.0))
+    return end
 
 
 def _floors(walk: Floats, evidence: Floats) -> Floats:

@@ -15,7 +15,7 @@ from css.bounds.base import Bound
 from css.bounds.components import Grid, smoothed_curvature
 from css.bounds.cusum import SPREAD_SHARE
 from css.bounds.draws import Draws, Urn
-from css.bounds.mixture import curvature_bound, decaying_weights, mixture_root
+from css.bounds.mixture import curvature_bound, decaying_weights, log_sum_exp, mixture_root
 from css.data.support import Ball, Box
 from css.numerics.arrays import Bools, Floats, Ints, polar
 from css.numerics.moments import keeps_matrix
@@ -129,26 +129,27 @@ class PopulationBound(Bound[Draws]):
 
     def log_e_value(self, state: Draws, mean: Floats) -> float:
         """Return log E; infinite for a mean that the rows left could not bring about."""
-        t, offset = float(state.t), state.offset
-        error, left = (state.origin - mean) + offset, 1 - t / self.urn.size
+        return float(self.log_e_values(state, mean))
+
+    @np.errstate(divide="ignore", invalid="ignore")  # where the last line decides
+    def log_e_values(self, state: Draws, means: Floats) -> Floats:
+        """Return `log_e_value` for each replication of one column, or for a single stream."""
+        t, offset, dim = state.t[..., None], state.offset, means.shape[-1]
+        error = (state.origin - means) + offset
         size, lost = self.metric.norm(error), self._rounding(state)
-        if size <= lost:
-            return 0.0
-        if not left:
-            return np.inf
-        gap = error * (1 - lost / size) / left
-        if not self.support.holds(state.origin + (offset - gap)):
-            return np.inf
-        x, direction = polar(gap * self.urn.unit(len(mean)))
+        gap = error * (1 - lost / size)[..., None] / (1 - t / self.urn.size)
+        rest = state.origin + (offset - gap)  # the average that the rows left would need
+        possible = np.isfinite(gap).all(axis=-1) & self.support.holds(rest)
+        x, direction = polar(np.where(possible[..., None], gap, 0.0) * self.urn.unit(dim))
         max_bet, quadratic, cost = self._components(state, _along(state, direction))
-        length = np.minimum(max_bet, t * x / (2 * quadratic))
-        late = np.logaddexp.reduce(length * (t * x - quadratic * length) - cost)
-        if len(mean) > 1:
-            return float(late)
-        column, share, tilt = self._column(state)
-        exact = betting.log_wealth(column, share * x * direction[0] - tilt)
-        shares = math.log(BETTING_SHARE), math.log(1 - BETTING_SHARE)
-        return float(np.logaddexp(exact + shares[0], late + shares[1]))
+        length = np.minimum(max_bet, t * x[..., None] / (2 * quadratic))
+        found = log_sum_exp(length * (t * x[..., None] - quadratic * length) - cost)
+        if dim == 1:
+            column, share, tilt = self._column(state)
+            exact = betting.log_wealth(column, share * x * direction[..., 0] - tilt)
+            shares = math.log(BETTING_SHARE), math.log(1 - BETTING_SHARE)
+            found = np.logaddexp(exact + shares[0], found + shares[1])
+        return np.where(size <= lost, 0.0, np.where(possible, found, np.inf))
 
     def _components(self, state: Draws, along: Floats | None = None) -> _Components:
         """Return the components for directions whose squares are `along`, or for any."""
@@ -208,7 +209,8 @@ class PopulationBound(Bound[Draws]):
 
 def _along(state: Draws, direction: Floats) -> Floats | None:
     """Return the squares along a unit `direction`, if the matrix is kept."""
-    return (direction @ state.squares @ direction)[None] if state.squares.ndim == 2 else None
+    matrix = keeps_matrix(direction.shape[-1])
+    return (direction @ state.squares @ direction)[None] if matrix else None
 
 
 def _lines(t: Floats, parts: _Components, log_level: float) -> tuple[Floats, Floats]:

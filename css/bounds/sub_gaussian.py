@@ -6,7 +6,7 @@ import numpy as np
 
 from css.assumptions import Assumptions
 from css.bounds.base import BlockBound
-from css.bounds.mixture import mixture_root
+from css.bounds.mixture import log_sum_exp, mixture_root
 from css.bounds.neighbours import Pairing, SubGaussianAlarms
 from css.bounds.normal_mixture import PRIOR_VARIANCES, PRIOR_WEIGHTS
 from css.metrics import EUCLIDEAN, Metric
@@ -114,7 +114,7 @@ class SubGaussianBound(BlockBound[SubGaussianState]):
                 slopes, offsets = self._terms(state, bool(euclidean))
                 square = (length * state.t / state.first_sigma)[..., None] ** 2
                 exponents = np.maximum(exponents, slopes * square - offsets)
-        return np.asarray(np.logaddexp.reduce(exponents, axis=-1))
+        return log_sum_exp(exponents)
 
     def carried_over(
         self, state: SubGaussianState, old: "SubGaussianBound", unit: Floats | float = 1.0

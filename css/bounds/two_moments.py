@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from css.bounds.mixture import mixture_root
+from css.bounds.mixture import log_sum_exp, mixture_root
 from css.bounds.normal_mixture import PRIOR_VARIANCES, PRIOR_WEIGHTS
 from css.numerics.arrays import Floats
 
@@ -97,7 +97,7 @@ class TwoMoments(NamedTuple):
                 quadratic, charges = self._spectral(sample, error)
                 terms.append(quadratic * error * error - charges)
             exponents = np.fmax(np.concatenate(terms, axis=-1), -np.inf)
-            log_wealth = np.logaddexp.reduce(exponents, axis=-1, keepdims=True)
+            log_wealth = log_sum_exp(exponents)[..., None]
             if largest > CUT_SHARE**-0.5:  # otherwise the cut has won nothing
                 # As in the radius, it counts only at levels that some bet can reach.
                 reached = 1.5 * sample.t - costs.min(axis=-1, keepdims=True)

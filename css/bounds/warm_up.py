@@ -1,6 +1,7 @@
 """A first ball around the mean, from a few rows of which most are near it."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -8,8 +9,11 @@ from css.numerics.arrays import Floats, norms
 
 #: By Chebyshev's inequality, a clean row is this many σ's from the mean with chance 1/16.
 NEAR = 4.0
+# The most numbers in the differences between rows that are held at a time.
+_AT_ONCE = 2**16
 
 
+@lru_cache(maxsize=64)
 def warm_up_rows(contamination: float, log_level: float) -> int:
     """Return the least odd k for which most of k rows are near the mean, at this level."""
     k = 1
@@ -24,11 +28,11 @@ def warm_up_ball(rows: Floats, sigma: float) -> tuple[Floats, Floats]:
     Any majority of the rows then includes a near one. This takes the tightest about a row.
     """
     majority = rows.shape[-2] // 2 + 1
-    # One row's distances at a time: all k² of them, for each column, would fill the memory.
-    majority_radii = np.empty(rows.shape[:-1])
-    for at in range(rows.shape[-2]):
-        gaps = norms(rows - rows[..., at, None, :])
-        majority_radii[..., at] = np.partition(gaps, majority - 1)[..., majority - 1]
+    majority_radii, step = np.empty(rows.shape[:-1]), max(1, _AT_ONCE // rows.size)
+    for first in range(0, rows.shape[-2], step):
+        some = slice(first, first + step)
+        gaps = norms(rows[..., None, :, :] - rows[..., some, None, :])
+        majority_radii[..., some] = np.partition(gaps, majority - 1)[..., majority - 1]
     medoid = np.take_along_axis(rows, majority_radii.argmin(axis=-1)[..., None, None], axis=-2)
     from_medoid = norms(rows - medoid)
     nearest = np.argsort(from_medoid, axis=-1, kind="stable")[..., :majority]

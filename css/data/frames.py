@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from css.data.columns import Layout
 from css.data.containers import index_of
-from css.data.table import Table
+from css.data.table import CHUNK_SIZE, Table
 
 # A pandas frame from a file holds each column apart, and slices each one in Python.
-_PANDAS_CHUNK_ROWS = 4096
+_PANDAS_ROWS, _LARGEST_CHUNK = 4096, 13 * 2**18
 
 
 def open_frame(native: Any, known: Layout) -> Table:
@@ -27,20 +27,23 @@ def open_frame(native: Any, known: Layout) -> Table:
     names = tuple(frame.columns)
     kinds = _checked_types(frame, native)
     order, columns = known.match(names)
-    # Booleans or objects beside numbers would turn the whole frame into Python objects.
-    converts_whole = kinds in ({nw.Boolean()}, {nw.Object()}) or all(x.is_numeric() for x in kinds)
-    by_place = getattr(frame.to_native(), "iloc", frame.to_native())
+    # Outside pandas, Booleans beside numbers could turn the whole frame into Python objects.
+    is_alike = kinds == {nw.Boolean()} or all(x.is_numeric() for x in kinds)
+    is_pandas, whole = frame.implementation.is_pandas_like(), frame.to_native()
 
     def read(start: int, stop: int) -> NDArray[Any]:
-        # narwhals would check every name again, which costs a wide frame as much as its numbers.
-        part = by_place[start:stop]
-        array = getattr(part, "to_numpy", part.__array__)() if converts_whole else None
+        # Through narwhals, each slice's names would cost a wide frame as much as its numbers.
+        array = None
+        if is_pandas and all(map(_is_plain, kinds)):
+            array = whole.iloc[start:stop].to_numpy(float, na_value=np.nan)
+        elif is_alike and not is_pandas:
+            array = np.asarray(whole[start:stop])
         if array is None or array.dtype == object:
             array = np.stack([_values(column) for column in frame[start:stop].iter_columns()]).T
         return array if columns == names else array[:, order]
 
-    tall = _PANDAS_CHUNK_ROWS if frame.implementation.is_pandas_like() else 0
-    return Table(len(frame), len(names), columns, read, index_of(native), chunk_rows=tall)
+    size = min(max(CHUNK_SIZE, is_pandas * _PANDAS_ROWS * len(names)), _LARGEST_CHUNK)
+    return Table(len(frame), len(names), columns, read, index_of(native), chunk_size=size)
 
 
 def _checked_types(frame: nw.DataFrame[Any], native: Any) -> set[nw.dtypes.DType]:

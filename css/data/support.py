@@ -54,9 +54,9 @@ class Ball:
             problem = f"has norm {largest_norm:.8g}, above the declared bound {self.norm:.8g}"
             raise bad_row(None, None, layout, problem + self._remedy(largest_norm))
 
-    def holds(self, point: Floats) -> bool:
-        """Return whether `point` lies inside."""
-        return bool(norms(point) <= self.limit)
+    def holds(self, points: Floats) -> Bools:
+        """Return whether each point, along the last axis, lies inside."""
+        return norms(points) <= self.limit
 
     def margins(self, origin: Floats, offset: Floats | float) -> tuple[Floats, Floats]:
         """Return how far each column can fall, and how far it can rise, from origin + offset."""
@@ -119,8 +119,8 @@ class Box:
         if self._outside(extremes).any():
             raise self._violation(extremes, None, layout)
 
-    def holds(self, point: Floats) -> bool:
-        return not self._outside(point).any()
+    def holds(self, points: Floats) -> Bools:
+        return np.asarray(~self._outside(points).any(axis=-1))
 
     def margins(self, origin: Floats, offset: Floats | float) -> tuple[Floats, Floats]:
         # Far from zero, adding the offset first would round it away.

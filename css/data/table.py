@@ -12,8 +12,8 @@ from css.data.containers import index_of, is_number
 from css.numerics.arrays import Floats, taken
 from css.numerics.blocks import STEP, Block
 
-# Rows are read this many numbers at a time, and never more than the second.
-_CHUNK_SIZE, _LARGEST_CHUNK = 2**20, 13 * 2**18
+#: Rows are usually read this many numbers at a time.
+CHUNK_SIZE = 2**20
 # Below this width NumPy is faster when each column of a block is contiguous.
 _NARROW = 32
 # Numbers in a block of rows: small enough that a bound's temporaries stay in cache.
@@ -37,8 +37,8 @@ class Table(NamedTuple):
     row_index: Any = None
     #: Whether missing values pass, as NaN.
     gaps: bool = False
-    #: The rows that `read` needs to outweigh its work on each column.
-    chunk_rows: int = 0
+    #: The numbers to `read` at a time, so that they outweigh its work on each column.
+    chunk_size: int = CHUNK_SIZE
 
     @classmethod
     def of(cls, rows: NDArray[Any], columns: Names | None) -> Self:
@@ -64,15 +64,14 @@ class Table(NamedTuple):
         Rows that are `only_summed`, where they lie, need no temporaries and come in taller blocks.
         """
         tall = max(size, min(size * _TALLER, _TALL_SIZE // self.dim)) if only_summed else size
-        numbers = min(max(_CHUNK_SIZE, self.chunk_rows * self.dim), _LARGEST_CHUNK)
-        chunk_size = tall * max(1, numbers // (tall * self.dim))
-        for chunk_start in range(0, self.length, chunk_size):
-            chunk = self.read(chunk_start, min(chunk_start + chunk_size, self.length))
-            step = tall if chunk.dtype == float and not self._is_scattered(chunk) else size
+        chunk_rows = tall * max(1, self.chunk_size // (tall * self.dim))
+        for chunk_start in range(0, self.length, chunk_rows):
+            chunk = self.read(chunk_start, min(chunk_start + chunk_rows, self.length))
+            step = tall if self._can_stay(chunk) else size
             if not chunk_start and self.length > size:
                 # Once it has freed a large array, glibc keeps smaller ones. Returning each block's
                 # temporaries to the system would take two to four times as long.
-                np.empty(_CHUNK_SIZE * 3 if step > size else _CHUNK_SIZE // 2)
+                np.empty(CHUNK_SIZE * 3 if step > size else CHUNK_SIZE // 2)
             for start in range(0, len(chunk), step):
                 first = chunk_start + start
                 rows = self._floats(chunk[start : start + step], first)
@@ -104,7 +103,7 @@ class Table(NamedTuple):
 
     def where(self, groups: NDArray[Any], group: int) -> "Table":
         """Return the rows whose entry of `groups` is `group`."""
-        step = max(1, min(_SPAN_ROWS, _CHUNK_SIZE // self.dim))
+        step = max(1, min(_SPAN_ROWS, CHUNK_SIZE // self.dim))
         group = groups.dtype.type(group)  # or each entry would be converted to compare it
         spans = [groups[first : first + step] for first in range(0, self.length, step)]
         before = np.cumsum([0, *(np.count_nonzero(span == group) for span in spans)])
@@ -120,7 +119,7 @@ class Table(NamedTuple):
                 done += len(places)
             return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
-        return Table(int(before[-1]), self.dim, self.columns, read, gaps=self.gaps)
+        return Table(int(before[-1]), self.dim, self.columns, read, gaps=self.gaps, chunk_size=0)
 
     def _floats(self, raw: NDArray[Any], first: int) -> Floats:
         if raw.dtype == object:
@@ -129,10 +128,17 @@ class Table(NamedTuple):
             for (row, column), value in np.ndenumerate(raw):
                 if problem := _fault(value):
                     raise bad_row(first + row, column, self.layout, problem)
-        return np.asarray(raw, dtype=np.float64, order="F" if self._is_scattered(raw) else "K")
+        if self._can_stay(raw):
+            return np.asarray(raw)
+        return np.array(raw, dtype=np.float64, order="F" if self.dim < _NARROW else "K")
 
-    def _is_scattered(self, raw: NDArray[Any]) -> bool:
-        return self.dim < _NARROW and raw.strides[0] != raw.itemsize
+    def _can_stay(self, raw: NDArray[Any]) -> bool:
+        """Return whether `raw` holds floats in a layout that NumPy reads quickly."""
+        down, across = raw.strides
+        by_row = across == raw.itemsize and down > 0 and self.dim >= _NARROW
+        return raw.dtype == float and (
+            by_row or (down == raw.itemsize and across >= 0) or len(raw) == 1
+        )
 
 
 def cached_rows(dim: int) -> int:

@@ -148,7 +148,8 @@ class StreamMonitor(Monitor[S]):
         that it concerns exclude nothing.
         """
         start, watcher = self.start(table.dim), self._watcher(table.dim)
-        group_size = max(1, _STATES_SIZE // sum(map(np.size, arrays(start))))
+        numbers = sum(map(np.size, arrays(start))) * (table.dim if self.by_column else 1)
+        group_size = max(1, _STATES_SIZE // numbers)
 
         def advanced(state: S) -> Iterator[S]:
             for first, block in self.checked_blocks(table):

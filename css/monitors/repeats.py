@@ -24,24 +24,26 @@ def checked_batch(
         return latest
     most = max(_REMEMBERED_ROWS, _REMEMBERED_SIZE // table.dim)
 
-    def opening(first: int, length: int) -> Floats:
-        rows = table.floats(first, first + min(length, most))
-        return np.where(np.isnan(rows), np.nan, rows) if channels.gaps else rows
+    openings: dict[tuple[int, int], tuple[Floats, str]] = {}
+
+    def opening(first: int, length: int) -> tuple[Floats, str]:
+        """Return the first rows of a part, and their hash. Like batches ask for the same twice."""
+        if (key := (first, first + min(length, most))) not in openings:
+            rows = table.floats(*key)
+            rows = np.where(np.isnan(rows), np.nan, rows) if channels.gaps else rows
+            openings[key] = rows, hashlib.sha256(np.ascontiguousarray(rows.T).data).hexdigest()
+        return openings[key]
 
     number = latest.number + 1 if latest else 1
     if latest and latest.length <= table.length:
         for first in sorted({0, table.length - latest.length}):
-            rows = opening(first, latest.length)
+            rows, digest = opening(first, latest.length)
             boundary = repeat_boundary(log_rare(alpha), number, first)
-            if _digest(rows) == latest.digest and log_repeat_chance(channels, rows) < -boundary:
+            if digest == latest.digest and log_repeat_chance(channels, rows) < -boundary:
                 raise ValueError(
                     f"this batch {'ends' if first else 'begins'} with the {latest.length:,} rows "
                     "of the last one, and rows that count twice make the region too small. No row "
                     "of this batch was used. Pass only the new rows, as in table[monitor.t:], or "
                     "give the whole table to a new monitor, which also mends earlier repeats."
                 )
-    return Batch(table.length, _digest(opening(0, table.length)), number)
-
-
-def _digest(rows: Floats) -> str:
-    return hashlib.sha256(np.ascontiguousarray(rows.T).data).hexdigest()
+    return Batch(table.length, opening(0, table.length)[1], number)

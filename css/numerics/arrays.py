@@ -93,6 +93,13 @@ def beside(values: Floats) -> Floats:
     return values[..., None] if values.ndim else values[()]
 
 
+def clipped(values: Floats, low: Floats | float, high: Floats | float) -> Floats:
+    """Clip `values` in place. NumPy's own is fast for single limits, and slow for one a column."""
+    if np.size(low) == np.size(high) == 1:
+        return values.clip(low, high, out=values)
+    return np.minimum(np.maximum(values, low, out=values), high, out=values)
+
+
 def row_times(t: Floats, rows: Shaped) -> Floats:
     """Return the time of each of `rows`, which follow `t` earlier ones, shaped to broadcast."""
     return look_times(t, rows, np.arange(1, rows.shape[0] + 1))
@@ -124,7 +131,7 @@ def _cumulate_tiles(values: Floats) -> int:
     width = len(_TILE_SUMS)
     whole = values[: len(values) // width * width].T
     tiles = whole.reshape(*whole.shape[:-1], -1, width)
-    carried = np.cumsum(np.einsum("...i->...", tiles), axis=-1)
+    carried = np.cumsum(tiles @ _ones(width), axis=-1)
     if not np.isfinite(carried[..., -1]).all():  # 0·∞ would spoil the earlier sums
         return 0
     tiles[..., 1:, 0] += carried[..., :-1]

@@ -44,7 +44,7 @@ def name_of(kind: type, shipped: dict[str, type]) -> str:
 def settings_of(monitor: Monitor[Any]) -> dict[str, Any]:
     """Return the constructor's arguments as plain values."""
     for name, value in vars(monitor).items():
-        if isroutine(value):
+        if callable(value) and isroutine(value):  # the first is far quicker
             _refuse_function(name, value)
     if isinstance(monitor, TwoArms):
         kind = name_of(type(monitor.arm), MONITORS)
