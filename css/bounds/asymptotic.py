@@ -13,8 +13,9 @@ from css.assumptions import Assumptions
 from css.bounds.approximate import with_unseen_rows
 from css.bounds.base import BlockBound
 from css.bounds.mixture import decaying_weights, least_excluding_level, mixture_root, room_for
-from css.numerics.arrays import Floats, Ints, counts_at, norms
+from css.numerics.arrays import Floats, Ints, norms
 from css.numerics.blocks import Block
+from css.numerics.layouts import counts_at
 from css.numerics.moments import Moments, keeps_matrix, moments_after, no_moments
 from css.numerics.rounding import with_rounding
 

@@ -12,8 +12,9 @@ from css.bounds.base import BlockBound
 from css.bounds.columns import Columns
 from css.bounds.components import Grid, default_grid
 from css.data.support import Ball, Box
-from css.numerics.arrays import Floats, Ints, beside, filled, norms
+from css.numerics.arrays import Floats, Ints, norms
 from css.numerics.blocks import Block
+from css.numerics.few import beside, filled
 from css.numerics.moments import keeps_matrix
 from css.numerics.observed import Observed, advance_observed, in_blocks, nothing_observed
 from css.numerics.rounding import with_rounding

@@ -7,7 +7,8 @@ import numpy as np
 from css.assumptions import Assumptions
 from css.data.limits import Limits
 from css.metrics import Metric
-from css.numerics.arrays import Floats, filled, norms
+from css.numerics.arrays import Floats, norms
+from css.numerics.few import filled
 
 #: For a sphere they read at most this many columns, evenly spaced, and the sum of those.
 WATCHED_COLUMNS = 32

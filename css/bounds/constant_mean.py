@@ -7,7 +7,7 @@ running average. Rows that alternate pass, since that only makes their average b
 """
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,23 +23,15 @@ from css.bounds.alarm_looks import (
     boundaries,
     log_share,
 )
+from css.bounds.alarm_sums import block_sums, empty_sums, measured, shared_steps
 from css.bounds.channels import Channels
-from css.numerics.arrays import (
-    Floats,
-    Ints,
-    clipped,
-    column_products,
-    cumulate,
-    filled,
-    run_squares,
-    run_sums,
-)
-from css.numerics.blocks import STEP, Block, recentered
+from css.numerics.arrays import Floats, Ints, column_products, cumulate
+from css.numerics.blocks import STEP, Block
+from css.numerics.few import filled
+from css.numerics.layouts import run_sums
 
 # Blocks wait to be judged until a batch ends, or until they hold this many numbers.
 _WAITING_SIZE = 2**17
-# Sums about a point this many scales from the origin keep ten digits when they are moved to it.
-_NEAR_ORIGIN = 1000
 
 
 class Level(NamedTuple):
@@ -94,11 +86,11 @@ def gathered(channels: Channels, state: Groups, block: Block, log_rare: float) -
         return state._replace(t=t, held=np.concatenate([state.held, rows]))
     used, done = len(rows) - t % STEP, state.t - len(state.held) - opening
     with np.errstate(over="ignore", invalid="ignore"):  # sums beyond the floats ring no alarm here
-        steps = _shared_steps(channels, state, block, used // STEP) if may_share else None
-        *shorter, steps = _blocks(channels, state, rows[:used], done, steps)
-        marks, total = _marked(state, cast(Floats, steps), done // STEP)
+        steps = shared_steps(channels, state, block, used // STEP) if may_share else None
+        blocks = block_sums(channels, state, rows[:used], done, steps)
+        marks, total = _marked(state, blocks[-1], done // STEP)
     levels, waiting = list(state.levels), 0
-    for j, new in enumerate([*shorter, steps]):
+    for j, new in enumerate(blocks):
         if new is not None:
             _append(levels, j, new)
             waiting += levels[j].waiting.size
@@ -165,7 +157,7 @@ def _opened(channels: Channels, state: Groups, rows: Floats, log_rare: float) ->
     medians, present = first_rows.medians(rows)
     state = state._replace(t=STEP, held=rows[:0], origin=np.concatenate([medians, [0.0]]))
     if channels.weights is not None:
-        state.origin[-1] = first_rows.medians(_values(channels, state, rows))[0][-1]
+        state.origin[-1] = first_rows.medians(measured(channels, state, rows))[0][-1]
         present = np.concatenate([present, [STEP]])
     if channels.known == "law":
         reach = first_rows.window(rows - medians)
@@ -177,80 +169,15 @@ def _opened(channels: Channels, state: Groups, rows: Floats, log_rare: float) ->
     return state._replace(origin=state.origin[: len(reach)], reach=reach)
 
 
-def _values(channels: Channels, state: Groups, rows: Floats) -> Floats:
-    """Return the channels of the held rows and then of `rows`, measured from the origin."""
-    order: Literal["C", "F"] = "F" if rows.strides[0] <= rows.strides[1] else "C"
-    held, columns = state.held.shape
-    values = np.empty((held + len(rows), len(channels.scales)), order=order)
-    if held:
-        np.subtract(state.held, state.origin[:columns], out=values[:held, :columns])
-    np.subtract(rows, state.origin[:columns], out=values[held:, :columns])
-    if channels.weights is not None:
-        np.subtract(values[:, :columns] @ channels.weights, state.origin[-1], out=values[:, -1])
-    return values
-
-
-def _shared_steps(channels: Channels, state: Groups, block: Block, count: int) -> Floats | None:
-    """Return the sums of the last `count` whole steps from the block's own, if they are precise."""
-    shift = state.origin - block.origin
-    if np.count_nonzero(np.abs(shift) > _NEAR_ORIGIN * channels.scales):
-        return None
-    steps, whole = _empty_sums(count, len(shift)), slice(-1 - count, -1)
-    steps[0] = STEP
-    steps[1], steps[2] = recentered(STEP, block.step_sums[whole], block.step_squares[whole], shift)
-    return steps
-
-
-def _blocks(
-    channels: Channels, state: Groups, rows: Floats, done: int, steps: Floats | None
-) -> list[Floats | None]:
-    """Return the sums of new single rows, eights and `steps`, which follow `done` rows.
-
-    The first two are None once they are no longer watched.
-    """
-    short, present = among(0, len(state.reach)), None
-    singles, eights = (max(BLOCKS * length - done, 0) for length in (1, 8))
-    if steps is None:
-        values = _values(channels, state, rows)
-    else:
-        values, short = rows[:eights, short] - state.origin[short], slice(None)
-    if channels.gaps and (absent := np.isnan(values)).any():
-        np.putmask(values, absent, 0.0)
-        present = (~absent).astype(float)
-    if channels.are_clipped:
-        clipped(values, -state.reach, state.reach)
-
-    def summed(length: int, at: tuple[slice, ...]) -> Floats:
-        sums = _empty_sums(len(part := values[at]) // length, part.shape[1])
-        sums[0] = length if present is None else run_sums(present[at], length)
-        sums[1] = run_sums(part, length)
-        if length == 1:
-            np.square(sums[1], out=sums[2])
-        elif length == 8:  # these come last, so they may overwrite the values
-            sums[2] = run_sums(np.square(part, out=part), length)
-        else:
-            sums[2] = run_squares(part, length)
-        return sums
-
-    first = summed(1, (slice(singles), short)) if singles else None
-    if steps is None and first is not None and first.size == 3 * values.size:
-        return [first, second := run_sums(first, 8), run_sums(second, 8)]
-    steps = summed(STEP, ()) if steps is None else steps
-    return [first, summed(8, (slice(eights), short)) if eights else None, steps]
-
-
-def _empty_sums(count: int, width: int) -> Floats:
-    """Return room for (3, count, width) sums. NumPy is fastest along the longer axis."""
-    return np.empty((3, width, count)).mT if count > width else np.empty((3, count, width))
-
-
 def _append(levels: list[Level], j: int, blocks: Floats) -> None:
     if j == len(levels):
         width = blocks.shape[-1]
         levels.append(Level(blocks, np.zeros((3, 2, width)), np.zeros((3, 1, width))))
     else:
         waiting, *rest = levels[j]
-        levels[j] = Level(np.concatenate([waiting, blocks], axis=1), *rest)
+        # The order in memory sets the rounding, so it must not depend on having been saved.
+        both = empty_sums(waiting.shape[1] + blocks.shape[1], blocks.shape[2])
+        levels[j] = Level(np.concatenate([waiting, blocks], axis=1, out=both), *rest)
 
 
 def _marked(state: Groups, steps: Floats, done: int) -> tuple[Floats, Floats]:
@@ -260,9 +187,10 @@ def _marked(state: Groups, steps: Floats, done: int) -> tuple[Floats, Floats]:
     if new == old:
         return state.marks, state.total + run_sums(steps, count)
     marks = np.empty((3, new + 1, steps.shape[2]))
-    if new - old < count:
-        ends = MARKS[old - 1 : new - (MARKS[new - 1] == done + count)] - done
-        steps = np.add.reduceat(steps, np.maximum(ends, 0), axis=1)
+    if new - old < count:  # the steps are summed from each mark to the next, or to the end
+        starts = MARKS[old - 1 : new - (MARKS[new - 1] == done + count)] - done
+        steps = np.add.reduceat(steps, np.maximum(starts, 0), axis=1)
+    # The old total stands in the place of the last old mark until the running sums are done.
     running = marks[:, old - 1 : old + steps.shape[1]]
     running[:, :1], running[:, 1:] = state.total, steps
     total = cumulate(running.swapaxes(0, 1))[-1, :, None].copy()

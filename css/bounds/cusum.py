@@ -9,7 +9,9 @@ import math
 
 import numpy as np
 
-from css.numerics.arrays import Floats, Ints, cumulate, largest, row_times
+from css.numerics.arrays import Floats, Ints, cumulate, row_times
+from css.numerics.few import largest, least
+from css.numerics.layouts import after_each
 
 #: The chance of a false alarm, as a share of α.
 FALSE_ALARM_SHARE = 1e-3
@@ -51,21 +53,21 @@ def cusum(evidence: Floats, gains: Floats, t: Floats, log_level: float, looks: I
     `gains` are overwritten, and follow `t` earlier ones. The evidence is infinite from the moment
     that the alarm rings, at level exp(−`log_level`).
     """
-    lowest_boundary = log_level + 2 * math.log(t.flat[0] + 1)
-    is_long = len(looks) == 1 and len(gains) > max(_LONG, gains[0].size)
+    lowest_boundary = log_level + 2 * math.log(least(t) + 1)
+    is_long = looks.shape == (1,) and len(gains) > max(_LONG, gains[0].size)
     if is_long and (quiet := _quiet_end(evidence, gains, lowest_boundary)) is not None:
         return quiet[None]
     if gains.size >= _MANY * len(gains) and gains.strides[0] == max(gains.strides):
-        running, zeros = gains, np.zeros_like(gains[0])  # a scalar would take twice as long
+        running, last, zeros = gains, evidence, np.zeros_like(gains[0])  # a scalar 0 is slower
         for step in running:
-            evidence = np.maximum(np.add(step, evidence, out=step), zeros, out=step)
+            last = np.maximum(np.add(step, last, out=step), zeros, out=step)
     else:
         walk = cumulate(gains)
         running = walk - _floors(walk, evidence)
     if largest(running) >= lowest_boundary:
         j = row_times(t, running[..., None])
         running[np.logical_or.accumulate(running >= log_level + np.log(j * (j + 1)))] = np.inf
-    return running[looks - 1]
+    return after_each(running, looks, evidence)
 
 
 def _quiet_end(evidence: Floats, gains: Floats, boundary: float) -> Floats | None:

@@ -10,13 +10,13 @@ from css.numerics.arrays import (
     Floats,
     Ints,
     cumulate,
-    extremes_at,
     look_times,
     outer_sums_at,
     repeated,
     sums_at,
     weighted_sums_at,
 )
+from css.numerics.layouts import extremes_at
 from css.numerics.moments import keeps_matrix
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from css.bounds.base import BlockBound, Bound
 from css.bounds.bounded import BoundedBound
 from css.bounds.rescaled import LARGEST, Units
-from css.bounds.skipping import Skipping, advance_skipping
+from css.bounds.skipping import Skipping, advance_skipping, replaced
 from css.data.support import Box
 from css.numerics.arrays import Bools, Floats, Ints
 from css.numerics.blocks import Block
@@ -140,16 +140,10 @@ class EachColumn:
         blank = bound.contradicted(columns) & (columns.t != (bound.assumptions.population or 0))
         if np.count_nonzero(blank := blank | (columns.t == 0) if self.skips else blank):
             stand_in = at_look(bound.advance(bound.start(1), np.zeros((1, 1)), np.array([1])), 0)
-            columns = mapped(partial(_replaced, blank), columns, stand_in)
+            columns = mapped(partial(replaced, blank), columns, stand_in)
         return columns, blank
 
 
 def by_column(state: Any) -> Any:
     """Return the state as the one-column bound reads it: `t` gains an axis for the columns."""
     return state.by_column if type(state) is Skipping else state._replace(t=state.t[..., None])
-
-
-def _replaced(columns: Bools, field: Floats, stand_in: Floats) -> Floats:
-    """Return a state's `field` with `stand_in` in these `columns`."""
-    where = columns.reshape(*columns.shape, *(1,) * stand_in.ndim)
-    return np.where(where, stand_in, field) if field.size else field

@@ -11,18 +11,9 @@ from css.bounds.neighbours import Pairing
 from css.bounds.two_moments import Sample, TwoMoments
 from css.bounds.variance_alarms import VarianceAlarms
 from css.data.summary import Summary
-from css.numerics.arrays import (
-    Bools,
-    Floats,
-    Ints,
-    beside,
-    constant,
-    filled,
-    look_times,
-    norms,
-    squared_norms,
-)
+from css.numerics.arrays import Bools, Floats, Ints, constant, norms, squared_norms
 from css.numerics.blocks import Block
+from css.numerics.few import beside, filled
 from css.numerics.moments import Moments, advance_moments, keeps_matrix, moments_after
 from css.numerics.observed import block_shape, in_blocks, no_blocks
 from css.numerics.rounding import ROUND_UP, with_rounding
@@ -74,8 +65,11 @@ class HeavyTailedBound(BlockBound[HeavyState]):
     @np.errstate(over="ignore", invalid="ignore")  # rows that overflow ring the alarm
     def advance_block(self, state: HeavyState, block: Block, looks: Ints) -> HeavyState:
         """Return the moments at each look."""
-        t = int(state.t.flat[0])
-        if self._keeps_matrix(block.shape[-1]):
+        rows = block.in_own_time(state.t, looks)
+        if block.shape[-1] == 1:
+            moments = moments_after(state.moments, block, looks)
+            within = rows.block.width(moments.mean[-1], looks)
+        elif self._keeps_matrix(block.shape[-1]):
             moments = moments_after(state.moments, block, looks)
             within = 2 * float(np.sqrt(self._trace(moments)[-1].max()))
         else:
@@ -85,11 +79,12 @@ class HeavyTailedBound(BlockBound[HeavyState]):
             places = in_blocks(state.origin), in_blocks(state.offset)
             by_block = Moments(state.t[..., None], *places, state.blocks)
             blocks = advance_moments(by_block, in_blocks(block.rows), looks).scatter
-        longest = self.alarms.longest_move(state.alarm, t, block, within * ROUND_UP)
+        longest = self.alarms.longest_move(state.alarm, rows, within * ROUND_UP)
         sigmas = np.array(self.sigma, ndmin=len(block.shape) - 1)
-        alarm = self.alarms.watch(state.alarm, t, block, sigmas, looks, longest)
-        before = state.far_evidence, state.alarm.last_row, t
-        far = self.alarms.far_evidence(*before, block, self.sigma, looks, longest)
+        alarm = self.alarms.watch(state.alarm, rows, sigmas, longest)
+        far = self.alarms.far_evidence(
+            state.far_evidence, state.alarm.last_row, rows, self.sigma, longest
+        )
         return HeavyState(*moments, blocks, alarm, far)
 
     def region(self, state: HeavyState, log_level: float) -> tuple[Floats, Floats]:
@@ -217,10 +212,9 @@ class HeavyTailedBound(BlockBound[HeavyState]):
 
 def _advance_trace(state: HeavyState, block: Block, looks: Ints) -> tuple[Moments, float]:
     """Return `advance_moments` with the trace for a scatter, and how far apart the rows can be."""
-    started = np.count_nonzero(state.t)
-    reference, t = state.moments.mean if started else block[0], look_times(state.t, block, looks)
+    reference, t = block.reference(state.t, state.moments.mean), block.times(state.t, looks)
     total, trace, within = block.spread(reference, looks)
-    if started:
+    if np.count_nonzero(state.t):
         total += state.t[..., None] * (lost := state.moments.mean_rounding)
         trace += state.scatter[..., 0] + state.t * squared_norms(lost)
     offset = total / t[..., None]

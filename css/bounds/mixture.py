@@ -9,7 +9,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from css.numerics.arrays import Floats, beside
+from css.numerics.arrays import Floats
+from css.numerics.few import beside
 
 # The levels that a search tries: exp(−(i·step)²), down to about 10⁻²⁹⁴.
 _LEVELS, _LEVEL_STEP = 2**20, 26 / 2**20

@@ -2,14 +2,16 @@
 
 import math
 from abc import ABC, abstractmethod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from css.bounds.cusum import SPREAD_SHARE, bet_gains, cusum, side_by_side
 from css.metrics import EUCLIDEAN, Metric
-from css.numerics.arrays import Bools, Floats, Ints, filled, largest, row_times, squared_norms
-from css.numerics.blocks import Block
+from css.numerics.arrays import Bools, Floats, Ints, repeated, row_times, squared_norms
+from css.numerics.blocks import Block, OwnTime
+from css.numerics.few import beside, filled, largest, least
+from css.numerics.layouts import after_each
 
 #: The bet on a squared gap, and the most that sub-Gaussian rows can win on one.
 STAKE, CAP = 0.5, 20.0
@@ -71,9 +73,26 @@ def watched_pair(number: Ints) -> Ints:
     One pair moves a long stream's average little, and the bets would cost more than the sums. The
     steps keep growing, so no periodic fault slips between them.
     """
+    if largest(number) <= _ALL_WATCHED:
+        return number
     beyond = np.maximum(number - _ALL_WATCHED, 0)
     pairs: Ints = number + beyond * beyond // _THINNING
     return pairs
+
+
+def following(before: Ints | int, count: int) -> Ints:
+    """Return the `count` numbers that follow `before`, which may be one for each replication."""
+    if isinstance(before, np.ndarray):
+        return np.arange(1, count + 1)[:, None] + before
+    return np.arange(before + 1, before + 1 + count)
+
+
+def pair_gaps(block: Block, later: Ints, last_row: Floats) -> Floats:
+    """Return the rows at these increasing places, each less the one before it in the stream."""
+    gaps = block.moves(later)
+    if least(later[0]) == 0:
+        np.copyto(gaps[0], block[0] - last_row, where=beside(later[0] == 0))
+    return gaps
 
 
 class NeighbourAlarms(ABC):
@@ -105,54 +124,52 @@ class NeighbourAlarms(ABC):
         row = np.zeros(dim)
         return Pairing(row, np.array(np.inf), row, np.zeros(self.bets(dim)), np.zeros(()))
 
-    def longest_move(
-        self, state: Pairing, t: int, block: Block, within: float | None = None
-    ) -> float:
-        """Return a bound on the distance from any row of `block` to the one before.
+    def longest_move(self, state: Pairing, rows: OwnTime, within: float | None = None) -> float:
+        """Return a bound on the distance from any of `rows` to the one before.
 
-        The caller may know a distance `within` which all of those rows lie of each other.
+        The caller may know a distance `within` which all of them lie of each other.
         """
+        block = rows.block
         if within is None and block.shape[-1] == 1:
             within = largest(self.metric.norm(block.extremes[1] - block.extremes[0]))
         elif within is None:
             moves = self.metric.whiten(block.moves(slice(1, len(block))))
             within = math.sqrt(largest(squared_norms(moves))) if len(moves) else 0.0
-        first = largest(self.metric.norm(block[0] - state.last_row)) if t else 0.0
-        return float(np.maximum(first, within))
+        if not np.count_nonzero(rows.t):
+            return within
+        return float(np.maximum(largest(self.metric.norm(block[0] - state.last_row)), within))
 
-    def watch(
-        self, state: Pairing, t: int, block: Block, sigmas: Floats, looks: Ints, longest: float
-    ) -> Pairing:
-        """Return the state at each look into `block`, whose rows follow `t` earlier ones.
+    def watch(self, state: Pairing, rows: OwnTime, sigmas: Floats, longest: float) -> Pairing:
+        """Return the state at each look into `rows`.
 
         `sigmas` has an entry for each row, or one for all. No row is farther than `longest` from
         the one before. Wild rows overflow harmlessly, so the caller silences those warnings.
         """
+        block, t, looks = rows
         shape, dim = (len(looks), *block.shape[1:-1]), block.shape[-1]
-        jump, last_gap = filled(shape, state.jump), filled((*shape, dim), state.last_gap)
-        evidence = filled(shape + state.evidence.shape[-1:], state.evidence)
-        least_sigma = -max(largest(-sigmas), largest(-state.last_sigma))
-        if not longest <= least_sigma * self.jump_limit(dim, t + 1):
-            np.maximum(jump, self._jumps(state, t, block.rows, sigmas)[looks - 1], out=jump)
-        before, after = _watched_by(t), _watched_by(t + len(block))
-        if after > before:
-            numbers = np.arange(before + 1, after + 1)
-            at = 2 * (numbers if after <= _ALL_WATCHED else watched_pair(numbers)) - (t + 1)
-            gaps = block.moves(at)
-            if at[0] == 0:
-                gaps[0] = block[0] - state.last_row
-            gaps, variances = self.metric.whiten(gaps), np.square(_larger(state, sigmas, at))
-            by_row = numbers.reshape((-1,) + (1,) * (len(shape) - 1))
-            pairs = Pairs(by_row, block, at, gaps, last_gap[0], variances)
-            whole = at.searchsorted(looks)
-            met = slice(len(whole) - np.count_nonzero(whole), None)
-            gains = side_by_side(gaps.shape[:-1], evidence.shape[-1])
+        jump, least_sigma = filled(shape, state.jump), min(least(sigmas), least(state.last_sigma))
+        if not longest <= least_sigma * self.jump_limit(dim, least(t) + 1):
+            jumps = self._jumps(state, t, block.rows, sigmas)
+            np.maximum(jump, after_each(jumps, looks, 0.0), out=jump)
+        before = _watched_by(t)
+        if count := int(largest((whole := _watched_by(t + looks) - before)[-1])):
+            numbers = following(before, count)
+            at = 2 * watched_pair(numbers) - (t + 1)
+            gaps = self.metric.whiten(pair_gaps(block, at, state.last_row))
+            by_row = numbers.reshape(numbers.shape + (1,) * (len(shape) - numbers.ndim))
+            variances = np.square(_larger(state, sigmas, at) if at.ndim == 1 else sigmas)
+            pairs = Pairs(by_row, block, at, gaps, state.last_gap, variances)
+            gains = side_by_side(gaps.shape[:-1], state.evidence.shape[-1])
             for bet, (seen, rate, expected) in enumerate(self.stakes(pairs)):
                 bet_gains(np.multiply(seen, rate, out=gains[..., bet]), expected, self.cap, 0.0)
-            evidence[met] = cusum(evidence[0], gains, np.array(before), self.log_rare, whole[met])
-            last_gap[met] = gaps[whole[met] - 1]
-        last = looks - 1
-        return Pairing(block[last], sigmas.take(last, 0, mode="clip"), last_gap, evidence, jump)
+            earlier = np.asarray(before)[..., None]
+            evidence = cusum(state.evidence, gains, earlier, self.log_rare, whole)
+            last_gap = after_each(gaps, whole, state.last_gap)
+        else:
+            evidence = filled(shape + state.evidence.shape[-1:], state.evidence)
+            last_gap = filled((*shape, dim), state.last_gap)
+        last_sigma = sigmas[looks - 1] if len(sigmas) > 1 else repeated(sigmas[0], looks)
+        return Pairing(block[looks - 1], last_sigma, last_gap, evidence, jump)
 
     def cleared(self, state: Pairing, t: float, least: Floats, remedy: str) -> Pairing:
         """Return a state without evidence, in which σ's are at least `least` times as long."""
@@ -168,13 +185,14 @@ class NeighbourAlarms(ABC):
             jump=np.zeros_like(state.jump),
         )
 
-    def _jumps(self, state: Pairing, t: int, rows: Floats, sigmas: Floats) -> Floats:
+    def _jumps(self, state: Pairing, t: int | Ints, rows: Floats, sigmas: Floats) -> Floats:
         """Return, after each row, the longest move in this block that has passed its limit."""
         moves = np.empty_like(rows)
-        moves[0], moves[1:] = rows[0] - state.last_row if t else 0.0, rows[1:] - rows[:-1]
+        moves[0] = np.where(beside(np.asarray(t)) > 0, rows[0] - state.last_row, 0.0)
+        moves[1:] = rows[1:] - rows[:-1]
         sizes = self.metric.norm(moves) / _larger(state, sigmas, np.arange(len(rows)))
         sizes[np.isnan(sizes)] = np.inf
-        limits = self.jump_limit(rows.shape[-1], row_times(np.array(float(t)), rows))
+        limits = self.jump_limit(rows.shape[-1], row_times(np.array(t, float), rows))
         return np.maximum.accumulate(np.where(sizes > limits, sizes, 0.0))
 
 
@@ -211,21 +229,21 @@ class SubGaussianAlarms(NeighbourAlarms):
         ]
 
 
-def _watched_by(t: int) -> int:
-    """Return the number of pairs watched among the first `t` rows."""
-    if (beyond := t // 2 - _ALL_WATCHED) <= 0:
-        return t // 2
-    return (
-        _ALL_WATCHED
-        + (math.isqrt(_THINNING**2 + 4 * (_THINNING * (beyond + 1) - 1)) - _THINNING) // 2
-    )
+def _watched_by(t: Ints | int) -> Any:
+    """Return the number of pairs watched among the first `t` rows. Exact up to 10¹² of them."""
+    if largest(pairs := t // 2) <= _ALL_WATCHED:
+        return pairs
+    beyond = np.maximum(pairs - _ALL_WATCHED, 0)
+    root = np.sqrt(4 * _THINNING * beyond + (_THINNING**2 + 4 * _THINNING - 4)).astype(np.int64)
+    return pairs - beyond + (root - _THINNING) // 2
 
 
 def _larger(state: Pairing, sigmas: Floats, at: Ints) -> Floats:
     """Return the larger σ of each row `at` and the one before it."""
-    if len(sigmas) == 1 and (at[0] or largest(state.last_sigma) <= largest(sigmas)):
+    if len(sigmas) == 1 and (at[0] or largest(state.last_sigma) <= sigmas.item()):
         return sigmas
     larger = np.maximum(sigmas.take(at, 0, mode="clip"), sigmas.take(at - 1, 0, mode="clip"))
     if at[0] == 0:
-        larger[0] = np.maximum(larger[0], state.last_sigma.max())
+        larger = larger * np.ones_like(state.last_sigma)
+        larger[0] = np.maximum(larger[0], state.last_sigma)
     return larger

@@ -1,16 +1,20 @@
 """Advances columns that have gaps, each by its own values."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from css.bounds.base import Bound
+from css.bounds.base import BlockBound, Bound
 from css.bounds.bounded import BoundedBound
-from css.numerics.arrays import Bools, Floats, Ints, counts_at, look_times
+from css.numerics.arrays import Bools, Floats, Ints, look_times
 from css.numerics.blocks import Block
-from css.numerics.observed import advance_observed
+from css.numerics.layouts import counts_at
 from css.numerics.states import arrays, mapped
+
+# From this many rows, a call for each column costs less than moving their alarms together.
+_TALL = 2**14
 
 
 class Skipping(NamedTuple):
@@ -42,9 +46,11 @@ def advance_skipping(bound: Bound[Any], state: Skipping, values: Floats, looks: 
         return np.broadcast_to(field if field.size else empty, (len(before), *empty.shape))
 
     held = mapped(for_each_column, state.sums, blank)
-    if type(bound) is BoundedBound:  # its sums ignore time, so all the columns move at once
+    if type(bound) is BoundedBound or (isinstance(bound, BlockBound) and len(values) < _TALL):
         block = Block(values[..., None], gaps=True)
-        sums = advance_observed(held._replace(t=before), block, looks, counts=counts)
+        sums = bound.advance_block(held._replace(t=before), block, looks)
+        if np.count_nonzero(idle := counts == before):
+            sums = mapped(partial(replaced, idle), sums, held)
         return Skipping(t, counts, sums._replace(t=t))
     values, present = np.asfortranarray(values), np.asfortranarray(present)
     sums = mapped(lambda x: np.repeat(x[None], len(looks), axis=0), held)
@@ -68,3 +74,9 @@ def _alike(present: Bools, before: Floats) -> Iterator[Ints]:
     for count in np.unique(before[complete]):
         yield np.flatnonzero(complete & (before == count))
     yield from np.flatnonzero(present.any(axis=0) & ~complete)[:, None]
+
+
+def replaced(columns: Bools, field: Floats, stand_in: Floats) -> Floats:
+    """Return a state's `field` with `stand_in` in these `columns`."""
+    where = columns.reshape(*columns.shape, *(1,) * (field.ndim - columns.ndim))
+    return np.where(where, stand_in, field) if field.size else field

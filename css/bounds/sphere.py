@@ -9,7 +9,8 @@ import numpy as np
 
 from css.bounds.components import STAKE, Grid, drift_excess, spectral_bets, spectral_curvatures
 from css.bounds.mixture import curvature_bound, mixture_root
-from css.numerics.arrays import Floats, beside, norms, squared_norms
+from css.numerics.arrays import Floats, norms, squared_norms
+from css.numerics.few import beside
 
 # Each sample needs temporaries for every component, and these many stay in cache.
 _SOLVED_AT_ONCE = 512

@@ -10,7 +10,7 @@ from css.bounds.mixture import log_sum_exp, mixture_root
 from css.bounds.neighbours import Pairing, SubGaussianAlarms
 from css.bounds.normal_mixture import PRIOR_VARIANCES, PRIOR_WEIGHTS
 from css.metrics import EUCLIDEAN, Metric
-from css.numerics.arrays import Bools, Floats, Ints, look_times, repeated, sums_at
+from css.numerics.arrays import Bools, Floats, Ints, repeated, sums_at
 from css.numerics.blocks import Block
 from css.numerics.rounding import ROUND_UP, with_rounding
 
@@ -65,24 +65,22 @@ class SubGaussianBound(BlockBound[SubGaussianState]):
         self, state: SubGaussianState, block: Block, looks: Ints, sigma: Floats | None = None
     ) -> SubGaussianState:
         """Return the sums at each look. `sigma` has one entry a row."""
-        shared = (1,) * (len(block.shape) - 2)
+        shared, rows = (1,) * (len(block.shape) - 2), block.in_own_time(state.t, looks)
+        t, origin = block.times(state.t, looks), block.reference(state.t, state.origin)
         if sigma is None:
             sigmas = np.array(self.sigma, ndmin=1 + len(shared))
-            proxy_sum = state.proxy_sum + self.sigma**2 * looks.reshape(-1, *shared)
+            proxy_sum = state.proxy_sum + self.sigma**2 * (t - state.t)
         else:
             sigmas = sigma.reshape(-1, *shared)
             proxy_sum = sums_at(state.proxy_sum, sigmas * sigmas, looks)
-        started = t = int(state.t.flat[0])
-        longest = self.alarms.longest_move(state.alarm, t, block)
-        origin = state.origin if started else block[0]
-        total = block.total(state.total, origin, looks)
+        longest = self.alarms.longest_move(state.alarm, rows)
         return SubGaussianState(
-            look_times(state.t, block, looks),
+            t,
             repeated(origin.copy(), looks),
-            total,
+            block.total(state.total, origin, looks),
             proxy_sum,
-            repeated(state.first_sigma if started else sigmas[0].copy(), looks),
-            self.alarms.watch(state.alarm, t, block, sigmas, looks, longest),
+            repeated(np.where(state.t > 0, state.first_sigma, sigmas[0]), looks),
+            self.alarms.watch(state.alarm, rows, sigmas, longest),
         )
 
     def region(self, state: SubGaussianState, log_level: float) -> tuple[Floats, Floats]:

@@ -5,9 +5,11 @@ import math
 import numpy as np
 
 from css.bounds.cusum import capped
-from css.bounds.neighbours import STAKE, NeighbourAlarms, Pairs, Stake
-from css.numerics.arrays import Floats, Ints, cumulate, filled, largest, squared_norms, sums_at
-from css.numerics.blocks import Block
+from css.bounds.neighbours import STAKE, NeighbourAlarms, Pairs, Stake, following, pair_gaps
+from css.numerics.arrays import Floats, Ints, cumulate, squared_norms, sums_at
+from css.numerics.blocks import Block, OwnTime
+from css.numerics.few import filled, largest, least
+from css.numerics.layouts import after_each
 
 # One wild row spoils a plain average, so a stake has no cap but that of the floats.
 _NO_CAP = 1e300
@@ -55,14 +57,7 @@ class VarianceAlarms(NeighbourAlarms):
         return [Stake(seen, unit * stake, stake) for seen, stake in watched]
 
     def far_evidence(
-        self,
-        evidence: Floats,
-        last_row: Floats,
-        t: int,
-        block: Block,
-        sigma: float,
-        looks: Ints,
-        longest: float,
+        self, evidence: Floats, last_row: Floats, rows: OwnTime, sigma: float, longest: float
     ) -> Floats:
         """Return the winnings of a bet on every pair, at each look; infinite once it has rung.
 
@@ -70,31 +65,28 @@ class VarianceAlarms(NeighbourAlarms):
         bet is charged for all pairs, but collects only on far ones, and no gap is longer than
         `longest`. So from some pair on, there is nothing to look at.
         """
+        block, t, looks = rows
         found = filled((len(looks), *block.shape[1:-1]), evidence)
-        waiting, before, unit = t % 2, t // 2, 0.5 / (sigma * sigma)
-        count = _far_pairs(longest * longest * unit, before, (len(block) + waiting) // 2)
-        if not count:
+        before, unit = t // 2, 0.5 / (sigma * sigma)
+        whole, fewest = (t + looks) // 2 - before, least(before)
+        if not (count := _far_pairs(longest * longest * unit, fewest, int(largest(whole[-1])))):
             return found
-        squares = squared_norms(block.moves(slice(waiting + 1, 2 * count - waiting, 2)))
-        if waiting:
-            squares = np.concatenate([squared_norms(block[:1] - last_row), squares])
-        if not (count := _far_pairs(largest(squares) * unit, before, count)):
+        squares = squared_norms(_all_gaps(block, t % 2, count, last_row))
+        if not (count := _far_pairs(largest(squares) * unit, fewest, count)):
             return found
-        odds = np.arange(before + 1.0 + DELAY, before + 1 + DELAY + count)
-        odds = odds.reshape((-1,) + (1,) * (len(block.shape) - 2))
+        odds = following(before + DELAY, count)
+        odds = odds.reshape(odds.shape + (1,) * (squares.ndim - odds.ndim))
         won = capped(np.multiply(squares[:count], unit / odds, out=squares[:count]), _NO_CAP)
         is_far = won > FAR
         won = np.multiply(np.log1p(won, out=won), is_far, out=won)
         # The charges telescope: their product is 1 + odds, over its value before any pair.
-        lowest = self.log_rare + math.log((before + 2 + DELAY) / (1 + DELAY))
+        lowest = self.log_rare + math.log((fewest + 2 + DELAY) / (1 + DELAY))
         if len(looks) == 1 and largest(total := sums_at(found, won, looks)) < lowest:
             return total
         won[0] += found[0]
         rung = cumulate(won) >= self.log_rare + np.log((1 + odds) / (1 + DELAY))
         won[np.logical_or.accumulate(rung)] = np.inf
-        whole = np.minimum((looks + waiting) // 2, count)
-        found[whole > 0] = won[whole[whole > 0] - 1]
-        return found
+        return after_each(won, np.minimum(whole, count), evidence)
 
     def refute_summary(self, t: float, scatter: float, farthest: Floats, length: float) -> bool:
         """Return whether rows in any order contradict σ = 1.
@@ -114,7 +106,15 @@ class VarianceAlarms(NeighbourAlarms):
         return bool(not gains.max() < self.log_rare + math.log(len(stakes)))
 
 
-def _far_pairs(half_square: float, before: int, count: int) -> int:
+def _all_gaps(block: Block, waiting: Ints | int, count: int, last_row: Floats) -> Floats:
+    """Return the gaps in the next `count` pairs. A last row that is `waiting` begins the first."""
+    if isinstance(waiting, np.ndarray):
+        return pair_gaps(block, np.arange(1, 2 * count, 2)[:, None] - waiting, last_row)
+    gaps = block.moves(slice(waiting + 1, 2 * count - waiting, 2))
+    return np.concatenate([block[:1] - last_row, gaps]) if waiting else gaps
+
+
+def _far_pairs(half_square: float, before: float, count: int) -> int:
     """Return how many of the next `count` pairs can be far, if no gap²/2σ² exceeds this."""
     last = half_square / FAR - DELAY - before
     return max(int(last), 0) if last < count else count

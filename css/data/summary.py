@@ -243,3 +243,10 @@ class Summary:
                 "this summary has only sums of squares. Give those to Summary.from_sums, or use "
                 "PerColumn."
             )
+
+
+def checked_summary(summary: object) -> Summary:
+    """Return `summary`, if it is one."""
+    if not isinstance(summary, Summary):
+        raise ValueError(f"summary must be a css.Summary, got {type(summary).__name__}")
+    return summary

@@ -10,9 +10,10 @@ from css.data.limits import Limits
 from css.data.table import bad_row
 from css.data.vectors import as_vector
 from css.metrics import EUCLIDEAN, Metric, ScaledMetric
-from css.numerics.arrays import Bools, Floats, largest, norms, squared_norms
+from css.numerics.arrays import Bools, Floats, norms, squared_norms
 from css.numerics.blocks import Block
 from css.numerics.checks import scale
+from css.numerics.few import largest
 
 # Rows may overshoot by this share of the diameter, so that rounding is not a violation.
 ROUNDING = 1e-5

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from css.data.columns import Layout, Names
 from css.data.containers import index_of, is_number
-from css.numerics.arrays import Floats, taken
+from css.numerics.arrays import Floats
 from css.numerics.blocks import STEP, Block
+from css.numerics.layouts import taken
 
 #: Rows are usually read this many numbers at a time.
 CHUNK_SIZE = 2**20

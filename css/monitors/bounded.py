@@ -123,16 +123,13 @@ class Bounded(BoundSequence[Any]):
         >>> Bounded.from_summary(shards, lower=0, upper=1).t
         2
         """
-        if not isinstance(summary, Summary):
-            raise ValueError(f"summary must be a css.Summary, got {type(summary).__name__}")
         monitor = cls(**settings)
         if monitor.population:
             raise ValueError(
                 "population= needs the order of the rows, which a summary does not keep. "
                 "Feed the shuffled rows to update"
             )
-        summary = summary.arranged(monitor.dim, monitor.columns)
-        monitor.layout = Layout(len(summary.minimum), summary.columns)
+        summary = monitor.adopt_columns(summary)
         if summary.count:
             summary.check_products()
             monitor.state = summary.within(monitor.bound.support).observed

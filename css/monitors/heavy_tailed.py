@@ -5,7 +5,6 @@ from typing import Any, Self
 from css.assumptions import Assumptions
 from css.bounds.clipped import ClippedBound
 from css.bounds.heavy_tailed import HeavyTailedBound
-from css.data.columns import Layout
 from css.data.summary import Summary
 from css.monitors.sequence import BoundSequence
 from css.numerics.checks import number
@@ -122,16 +121,13 @@ class HeavyTailed(BoundSequence[Any]):
         >>> HeavyTailed.from_summary(shards, total_variance=1).t
         2
         """
-        if not isinstance(summary, Summary):
-            raise ValueError(f"summary must be a css.Summary, got {type(summary).__name__}")
         monitor = cls(**settings)
         if not isinstance(monitor.bound, HeavyTailedBound):
             raise ValueError(
                 "a summary cannot be used with contamination or clipped=True, since its bad rows "
                 "are already averaged in. Pass the rows to update"
             )
-        summary = summary.arranged(monitor.dim, monitor.columns)
-        monitor.layout = Layout(len(summary.minimum), summary.columns)
+        summary = monitor.adopt_columns(summary)
         if summary.count:
             monitor.state = monitor.bound.summarised(summary)
         return monitor

@@ -24,7 +24,7 @@ from css.monitors.bounded import Bounded, bound_within, checked_population, summ
 from css.monitors.heavy_tailed import HeavyTailed, checked_contamination
 from css.monitors.sequence import BoundSequence, ConfidenceSequence
 from css.monitors.sub_gaussian import SubGaussian
-from css.monitors.summaries import checked_summary, columns_state
+from css.monitors.summaries import columns_state
 from css.numerics.arrays import Bools, Floats, Ints, norms
 from css.numerics.blocks import Block
 from css.numerics.checks import count, scale
@@ -178,10 +178,9 @@ class PerColumn(ConfidenceSequence[Any]):
         ['clicked']
         """
         monitor = cls(**settings)
-        summary = checked_summary(summary).arranged(monitor.dim, monitor.columns)
-        monitor.layout = Layout(dim := len(summary.mean), summary.columns)
+        summary = monitor.adopt_columns(summary)
         if summary.count:
-            one = monitor._build(alpha=monitor.alpha / dim, dim=1)
+            one = monitor._build(alpha=monitor.alpha / len(summary.mean), dim=1)
             monitor.state = columns_state(one, monitor.each, summary)
         return monitor
 

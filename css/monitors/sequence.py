@@ -17,6 +17,7 @@ from css.bounds.mixture import p_from_log_e
 from css.data.columns import Layout, Names
 from css.data.limits import UNLIMITED
 from css.data.rows import as_table
+from css.data.summary import Summary, checked_summary
 from css.data.support import Ball, Box
 from css.data.table import Table, cached_rows
 from css.data.vectors import as_point, as_square
@@ -312,6 +313,12 @@ class ConfidenceSequence(StreamMonitor[S]):
             kept = path if self.by_column else path[: np.searchsorted(t, alarms[0].t)]
             raise self.alarm_error(named(alarms, table.layout), kept)
         return path
+
+    def adopt_columns(self, summary: object) -> Summary:
+        """Return a checked `summary` in a new monitor's order of columns, and adopt its names."""
+        found = checked_summary(summary).arranged(self.dim, self.columns)
+        self.layout = Layout(len(found.mean), found.columns)
+        return found
 
     def measure_by(self, name: str, matrix: object) -> Floats:
         """Adopt the norm, size and column names of a positive definite matrix, and return it."""

@@ -15,13 +15,6 @@ from css.numerics.moments import Moments
 from css.numerics.states import mapped
 
 
-def checked_summary(summary: object) -> Summary:
-    """Return `summary`, if it is one."""
-    if not isinstance(summary, Summary):
-        raise ValueError(f"summary must be a css.Summary, got {type(summary).__name__}")
-    return summary
-
-
 def started(like: ConfidenceSequence[Any], summary: Summary) -> ConfidenceSequence[Any]:
     """Return a monitor with the settings of `like` that has seen the summarised rows."""
     if (start := getattr(like, "from_summary", None)) is None:

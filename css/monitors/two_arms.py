@@ -15,12 +15,12 @@ from css.bounds.mixture import least_excluding_level, room_for
 from css.data.columns import Layout
 from css.data.indicator import as_indicator
 from css.data.rows import as_table
-from css.data.summary import Summary
+from css.data.summary import Summary, checked_summary
 from css.data.table import Table
 from css.data.vectors import as_point
 from css.monitors.base import Monitor
 from css.monitors.sequence import ConfidenceSequence
-from css.monitors.summaries import checked_summary, started
+from css.monitors.summaries import started
 from css.monitors.watch import named
 from css.numerics.arrays import Floats
 from css.numerics.checks import number

@@ -23,8 +23,6 @@ _LEAST_LENGTH = 1e-150
 _FEW = 64
 # From this many contiguous columns, a product is faster row by row than column by column.
 _WIDE_ROW = 16
-# NumPy reduces contiguous rows shorter than `_LONG_ROW` slowly, so `_FOLD` are laid end to end.
-_FOLD, _LONG_ROW = 32, 512
 
 
 class Shaped(Protocol):
@@ -80,26 +78,6 @@ def _directions(vectors: Floats, lengths: Floats) -> Floats:
     return vectors / np.where(lengths > 0, lengths, 1.0)[..., None]
 
 
-def largest(values: Floats) -> float:
-    """Return `values.max()`, in a quarter of the time for a few. There must be some."""
-    if values.size > _FEW**2:
-        return float(values.max())
-    flat = values.ravel("K")
-    return float(flat[flat.argmax()])
-
-
-def beside(values: Floats) -> Floats:
-    """Return `values` to broadcast against a new last axis. One number stays a faster scalar."""
-    return values[..., None] if values.ndim else values[()]
-
-
-def clipped(values: Floats, low: Floats | float, high: Floats | float) -> Floats:
-    """Clip `values` in place. NumPy's own is fast for single limits, and slow for one a column."""
-    if np.size(low) == np.size(high) == 1:
-        return values.clip(low, high, out=values)
-    return np.minimum(np.maximum(values, low, out=values), high, out=values)
-
-
 def row_times(t: Floats, rows: Shaped) -> Floats:
     """Return the time of each of `rows`, which follow `t` earlier ones, shaped to broadcast."""
     return look_times(t, rows, np.arange(1, rows.shape[0] + 1))
@@ -131,7 +109,7 @@ def _cumulate_tiles(values: Floats) -> int:
     width = len(_TILE_SUMS)
     whole = values[: len(values) // width * width].T
     tiles = whole.reshape(*whole.shape[:-1], -1, width)
-    carried = np.cumsum(tiles @ _ones(width), axis=-1)
+    carried = np.cumsum(tiles @ ones(width), axis=-1)
     if not np.isfinite(carried[..., -1]).all():  # 0·∞ would spoil the earlier sums
         return 0
     tiles[..., 1:, 0] += carried[..., :-1]
@@ -139,36 +117,16 @@ def _cumulate_tiles(values: Floats) -> int:
     return len(whole.T) - 1
 
 
-def run_sums(rows: Floats, length: int) -> Floats:
-    """Return the sums of each `length` successive rows of (..., n, c) `rows`."""
-    if length == 1:
-        return rows
-    *leading, n, width = rows.shape
-    if rows.strides[-2] == rows.itemsize:
-        shape = (*leading, width, n // length)
-        runs = rows.mT.reshape((-1, length) if rows.mT.flags.c_contiguous else (*shape, length))
-        return cast(Floats, (runs @ _ones(length)).reshape(shape).mT)
-    return _ones(length) @ rows.reshape(*leading, n // length, length, width)
-
-
-def run_squares(rows: Floats, length: int) -> Floats:
-    """Return `run_sums` of the squares of (n, c) `rows`."""
-    if rows.strides[0] == rows.itemsize:
-        runs = rows.T.reshape(rows.shape[1], -1, length)
-        return cast(Floats, np.vecdot(runs, runs).T)
-    runs = rows.reshape(-1, length, rows.shape[1])
-    return column_products(runs, runs)
-
-
 def column_sums(rows: Floats) -> Floats:
     """Return the sums down the columns of (n, c) `rows`, as suits their layout."""
     length, width = rows.shape
     if length > len(_ONES) and width < _WIDE_ROW and rows.strides[0] == rows.itemsize:
         return cast(Floats, np.einsum("ij->j", rows))  # so many ones would cost as much again
-    return _ones(length) @ rows
+    return ones(length) @ rows
 
 
-def _ones(length: int) -> Floats:
+def ones(length: int) -> Floats:
+    """Return a vector of ones, which must not be written to."""
     return _ONES[:length] if length <= len(_ONES) else np.ones(length)
 
 
@@ -206,38 +164,6 @@ def square_sums_at(values: Floats, looks: Ints) -> Floats:
     return column_products(flat, flat).reshape(1, *values.shape[1:])
 
 
-def counts_at(flags: Bools, looks: Ints) -> Floats:
-    """Return how many of the first k `flags` are set, for each k in `looks`."""
-    flat = flags.reshape(len(flags), -1)
-    if len(looks) > 1 or flat.strides[0] > 1 or len(flat) < _TILED_FROM:
-        return sums_at(None, flags.astype(float), looks)
-    # Only without an axis does NumPy count many flags at a time.
-    return np.array([np.count_nonzero(x) for x in flat.T], float).reshape(1, *flags.shape[1:])
-
-
-def extremes_at(extreme: np.ufunc, values: Floats, looks: Ints | None = None) -> Floats:
-    """Return the `extreme` of the first k `values`, for each k in `looks`; by default, of all."""
-    if looks is not None and len(looks) > 1:
-        steps = extreme.reduceat(values, np.concatenate(([0], looks[:-1])), axis=0)
-        return cast(Floats, extreme.accumulate(steps, axis=0))
-    if (
-        len(values) >= 4 * _FOLD
-        and values.flags.c_contiguous
-        and 1 < values.size // len(values) < _LONG_ROW
-    ):
-        whole = len(values) // _FOLD * _FOLD
-        folded = extreme.reduce(values[:whole].reshape(whole // _FOLD, -1), axis=0)
-        values = np.concatenate([folded.reshape(_FOLD, *values.shape[1:]), values[whole:]])
-    return values if len(values) == 1 else extreme.reduce(values, axis=0, keepdims=True)
-
-
-def taken(rows: NDArray[Any], at: NDArray[Any]) -> NDArray[Any]:
-    """Return `rows[at]`, faster, and with time as contiguous as it was. Places are not checked."""
-    if rows.flags.c_contiguous:  # `take` would first copy any other array whole
-        return rows.take(at, 0, mode="clip")
-    return rows.T.take(at, -1, mode="clip").T if rows.flags.f_contiguous else rows[at]
-
-
 def sums_before(start: Floats, values: Floats) -> Floats:
     """Return, for each of `values`, `start` plus all the earlier ones: a predictable sum."""
     steps = np.empty_like(values)
@@ -273,13 +199,6 @@ def outer_sums_at(start: Floats | None, vectors: Floats, looks: Ints) -> Floats:
     if start is not None:
         steps[0] += start
     return cumulate(steps) if len(steps) > 1 else steps
-
-
-def filled(shape: tuple[int, ...], value: Floats | float) -> Floats:
-    """Return `np.full` of floats, in a third of the time for a few."""
-    found = np.empty(shape)
-    found[...] = value
-    return found
 
 
 def repeated(value: Floats, looks: Ints) -> Floats:

@@ -3,23 +3,23 @@
 import math
 from collections.abc import Callable
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from css.numerics.arrays import (
+    Bools,
     Floats,
     Ints,
     column_products,
     column_sums,
-    extremes_at,
-    largest,
-    run_squares,
-    run_sums,
+    look_times,
     square_sums_at,
     squared_norms,
     sums_at,
-    taken,
 )
+from css.numerics.few import largest
+from css.numerics.layouts import counts_at, extremes_at, run_squares, run_sums, taken
 
 #: A long block is summed this many rows at a time, which is how the alarms read it.
 STEP = 64
@@ -33,6 +33,8 @@ _LEAST_BUFFER = 64
 
 class Block:
     """Rows of shape (n, ..., d). With `gaps`, NaN stands for no value.
+
+    A bound reads a block with gaps as replications of one column, of shape (n, replications, 1).
 
     Each reduction is taken at most once, and those of a long block seldom need a copy of it. If an
     alarm is to read whole steps, they begin after `lead` rows. Otherwise there are none.
@@ -85,27 +87,36 @@ class Block:
         witness = self.step_sums if self.is_long and self._is_near_zero else self.rows
         return bool(np.count_nonzero(np.isfinite(witness)) == witness.size)
 
+    def times(self, t: Floats, looks: Ints) -> Floats:
+        """Return the count at each look, after `t` earlier values. With `gaps` each has its own."""
+        return t + counts_at(self._present, looks) if self.gaps else look_times(t, self, looks)
+
+    def in_own_time(self, t: Floats, looks: Ints) -> "OwnTime":
+        """Return the block without its gaps, each replication's last value repeated to fill it."""
+        if not self.gaps:
+            return OwnTime(self, int(t.flat[0]), looks)
+        counts = counts_at(self._present, looks).astype(np.int64)
+        values = np.append(self.rows[..., 0].T[self._present.T], 0.0)
+        ends = np.cumsum(counts[-1])[:, None]
+        places = np.minimum(ends - counts[-1, :, None] + np.arange(counts.max() + 1), ends - 1)
+        return OwnTime(Block(values.take(places).T[..., None]), t.astype(np.int64), counts)
+
     def total(self, start: Floats, reference: Floats, looks: Ints) -> Floats:
         """Return `start` plus Σ(X − reference) at each look."""
         if not self._shares(looks):
-            return sums_at(start, self.rows - reference, looks)
+            return sums_at(start, self._less(reference), looks)
         return sums_at(start + len(self) * (self.origin - reference), self.step_sums, looks)
 
     def moments(self, reference: Floats, looks: Ints) -> tuple[Floats, Floats]:
         """Return each column's Σ(X − reference) and Σ(X − reference)² at each look."""
         if not self._shares(looks):
-            deviations = self.rows - reference
-            if self.gaps:
-                np.putmask(deviations, np.isnan(deviations), 0.0)
+            deviations = self._less(reference)
             return sums_at(None, deviations, looks), square_sums_at(deviations, looks)
         sums = [sums_at(None, x, looks) for x in (self.step_sums, self.step_squares)]
         return recentered(len(self), sums[0], sums[1], reference - self.origin)
 
     def spread(self, reference: Floats, looks: Ints) -> tuple[Floats, Floats, float]:
         """Return Σ(X − reference) and Σ‖X − reference‖² at each look, and a bound on ‖X − X′‖."""
-        if self.shape[-1] == 1:
-            total, squares = self.moments(reference, looks)
-            return total, squares[..., 0], self._width(total, reference, looks)
         shares = self._shares(looks)
         deviations = self._deviations if shares else self.rows - reference
         total = sums_at(None, self.step_sums if shares else deviations, looks)
@@ -114,6 +125,25 @@ class Block:
             total, growth = recentered(len(self), total, 0.0, reference - self.origin)
             trace += growth.sum(axis=-1)
         return total, trace, 2 * math.sqrt(largest(squares))
+
+    def width(self, center: Floats, looks: Ints) -> float:
+        """Return a bound on the distance between two values of a column, given a `center`."""
+        if self.lead is None or not self._shares(looks):
+            return largest(self.extremes[1] - self.extremes[0])
+        # No value is farther from the centre than the root of its whole step's squares.
+        counts = np.full((len(self.step_sums),) + (1,) * (len(self.shape) - 1), float(STEP))
+        counts[-1] = len(self) - STEP * (len(counts) - 1)
+        squares = recentered(counts, self.step_sums, self.step_squares, center - self.origin)[1]
+        return 2 * math.sqrt(abs(largest(squares)))
+
+    def reference(self, t: Floats, earlier: Floats) -> Floats:
+        """Return `earlier` where `t` values came before the block, and otherwise one of its own."""
+        if np.count_nonzero(t) == t.size:
+            return earlier
+        if not self.gaps:
+            return self[0]
+        first = taken(self.rows, self._present.argmax(axis=0)[None])[0]
+        return np.where(t[..., None] > 0, earlier, np.nan_to_num(first))
 
     @cached_property
     def origin(self) -> Floats:
@@ -133,16 +163,16 @@ class Block:
     def _shares(self, looks: Ints) -> bool:
         return self.is_long and len(looks) == 1
 
-    def _width(self, total: Floats, reference: Floats, looks: Ints) -> float:
-        """Return a bound on the distance between two values of any one column."""
-        if self.lead is None or not self._shares(looks):
-            return largest(self.extremes[1] - self.extremes[0])
-        # No value is farther from the average than the root of its whole step's squares.
-        counts = np.full((len(self.step_sums),) + (1,) * (len(self.shape) - 1), float(STEP))
-        counts[-1] = len(self) - STEP * (len(counts) - 1)
-        center = (reference - self.origin) + total / len(self)
-        squares = recentered(counts, self.step_sums, self.step_squares, center)[1]
-        return 2 * math.sqrt(abs(largest(squares)))
+    def _less(self, reference: Floats) -> Floats:
+        """Return the rows less `reference`, with 0 in a gap."""
+        deviations = self.rows - reference
+        if self.gaps:
+            np.putmask(deviations, np.isnan(deviations), 0.0)
+        return deviations
+
+    @cached_property
+    def _present(self) -> Bools:
+        return ~np.isnan(self.rows[..., 0])
 
     def _extremes_at(self, looks: Ints | None) -> list[Floats]:
         both = (np.fmin, np.fmax) if self.gaps else (np.minimum, np.maximum)
@@ -171,6 +201,15 @@ class Block:
         found = np.empty_like(steps, shape=(len(steps) + 1, flat.shape[1]))
         found[:-1], found[-1] = steps, others
         return found.reshape(-1, *self.shape[1:])
+
+
+class OwnTime(NamedTuple):
+    """Rows without gaps, after `t` earlier ones. Each replication may have its own counts."""
+
+    block: Block
+    t: int | Ints
+    #: Of shape (looks,), or (looks, replications).
+    looks: Ints
 
 
 def recentered(

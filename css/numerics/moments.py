@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from css.numerics.arrays import Floats, Ints, constant, filled, look_times, outer_sums_at, sums_at
+from css.numerics.arrays import Floats, Ints, constant, outer_sums_at, sums_at
 from css.numerics.blocks import Block
+from css.numerics.few import filled
 
 #: Above this many columns only the scatter matrix's diagonal is kept.
 MATRIX_DIM_LIMIT = 1024
@@ -54,30 +55,22 @@ def advance_moments(state: Moments, rows: Floats, looks: Ints) -> Moments:
     return moments_after(state, Block(rows), looks)
 
 
-def moments_after(
-    state: Moments, block: Block, looks: Ints, counts: Floats | None = None
-) -> Moments:
-    """Return the moments at each look into `block`.
-
-    Replications of one column may have gaps, with `counts` of their own at each look.
-    """
+def moments_after(state: Moments, block: Block, looks: Ints) -> Moments:
+    """Return the moments at each look into `block`."""
     # About a point among the data, the final subtraction cancels only a few digits.
-    started = np.count_nonzero(state.t)
-    reference = state.mean if started else block[0]
-    if counts is not None and started < state.t.size:
-        least = np.nan_to_num(block.extremes[0][0])
-        reference = np.where(state.t[..., None] > 0, state.mean, least)
+    reference = block.reference(state.t, state.mean)
     if keeps_matrix(block.shape[-1]):
         deviations = block.rows - reference
         total, scatter = sums_at(None, deviations, looks), outer_sums_at(None, deviations, looks)
     else:
         total, scatter = block.moments(reference, looks)
-    if started:  # the earlier rows move to the reference, which is their mean only up to rounding
+    if np.count_nonzero(state.t):
+        # The earlier rows move to the same reference, which is their mean only up to rounding.
         carried = state.t[..., None] * (lost := (state.origin - reference) + state.offset)
         total += carried
         scatter += state.scatter + _product(carried, lost)
-    t = look_times(state.t, block, looks) if counts is None else counts
-    offset = total / (t if counts is None else np.maximum(t, 1.0))[..., None]
+    t = block.times(state.t, looks)
+    offset = total / (np.maximum(t, 1.0) if block.gaps else t)[..., None]
     scatter -= _product(total, offset)
     return Moments(t, filled(offset.shape, reference), offset, scatter)
 

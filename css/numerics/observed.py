@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from css.numerics.arrays import Floats, Ints, constant, extremes_at
+from css.numerics.arrays import Floats, Ints, constant
 from css.numerics.blocks import Block
+from css.numerics.layouts import extremes_at
 from css.numerics.moments import (
     MATRIX_DIM_LIMIT,
     Moments,
@@ -104,13 +105,9 @@ def advance_observed(
     *,
     sums: bool = True,
     norms: bool = True,
-    counts: Floats | None = None,
 ) -> Observed:
-    """Return the state at each look into `block`. Without `sums` or `norms`, those are unknown.
-
-    Replications of one column may have gaps, with `counts` as in `advance_moments`.
-    """
-    moments, dim = moments_after(state.moments, block, looks, counts), block.shape[-1]
+    """Return the state at each look into `block`. Without `sums` or `norms`, those are unknown."""
+    moments, dim = moments_after(state.moments, block, looks), block.shape[-1]
     low, high = block.running_extremes(state.minimum, state.maximum, looks)
     largest_norm = largest = constant(np.inf, *low.shape[:-1])
     if dim == 1:

@@ -8,7 +8,7 @@ from scipy.optimize import brentq, minimize_scalar
 
 from css.bounds import first_rows, two_groups
 from css.bounds.variance_alarms import VarianceAlarms
-from css.numerics.blocks import Block
+from css.numerics.blocks import Block, OwnTime
 
 ALPHA = 0.05
 # A thousandth of α, half of it for the spread, among six alarms.
@@ -39,9 +39,8 @@ def test_the_bet_on_far_pairs(wild, cut):
     alarms, found = VarianceAlarms(ALPHA, None, False), [0.0]
     longest = np.linalg.norm(np.diff(rows, axis=0), axis=1).max()
     for t, part in ((0, rows[:cut]), (cut, rows[cut:])):
-        looks = np.arange(1, len(part) + 1)
-        block = Block(part)
-        found.extend(alarms.far_evidence(found[-1], rows[t - 1], t, block, sigma, looks, longest))
+        own = OwnTime(Block(part), t, np.arange(1, len(part) + 1))
+        found.extend(alarms.far_evidence(found[-1], rows[t - 1], own, sigma, longest))
     assert found == pytest.approx(np.repeat(expected, 2)[:-1])
 
 
@@ -52,7 +51,9 @@ def test_a_far_pair_rings_when_it_outweighs_the_charges_for_all_pairs(share):
     rows = np.zeros((60, 1))
     rows[-1] = share * math.sqrt(2 * gain / stakes[-1])
     alarms = VarianceAlarms(ALPHA, None, False)
-    found = alarms.far_evidence(0.0, rows[0], 0, Block(rows), 1.0, np.array([60]), rows.max())
+    found = alarms.far_evidence(
+        0.0, rows[0], OwnTime(Block(rows), 0, np.array([60])), 1.0, rows.max()
+    )
     assert np.isinf(found.item()) == (share > 1)
 
 
