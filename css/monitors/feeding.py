@@ -157,8 +157,8 @@ class StreamMonitor(Monitor[S]):
                 for span, looks, wanted in pieces(t, first, len(block), 8 * group_size):
                     states = self._advance(first, block, per_row, state, span, looks)
                     state = at_look(states, -1)
-                    if wanted:
-                        yield at_look(states, slice(wanted))
+                    for begin in range(0, wanted, group_size):
+                        yield at_look(states, slice(begin, min(begin + group_size, wanted)))
 
         blank = self.edges_without_rows(table.dim)
         edges, done, any_rung = [np.empty((len(t), *x.shape)) for x in blank], 0, False

@@ -285,3 +285,25 @@ def test_directions_are_watched_from_two_columns_on(dim, watched):
     sequence = SubGaussian(1.0)
     state = sequence.advance(sequence.start(dim), rows, np.array([4]))
     assert (state.alarm.evidence[..., 1:] > 0).any(axis=-1).tolist() == [[watched] * 3]
+
+
+@pytest.mark.parametrize("drift", [-0.3, -0.01, 0.002])
+@pytest.mark.parametrize("length", [512, 1013])
+@pytest.mark.parametrize("seed", range(10))
+def test_one_look_by_stretches_is_the_plain_recursion(seed, length, drift):
+    rng = np.random.default_rng(seed)
+    gains, evidence = rng.normal(drift, 0.2, (length, 3)), rng.random(3) * [0, 1, 6]
+    gains[rng.integers(length - 30, length) :, 0] += 0.3
+    wanted = evidence
+    for step in gains:
+        wanted = np.maximum(wanted + step, 0)
+    found = cusum(evidence, gains.copy(), np.zeros(1), 60.0, np.array([length]))
+    assert found[0] == pytest.approx(wanted, abs=1e-10)
+
+
+@pytest.mark.parametrize("start", [0, 9, 15, 1000, 1006, 1018])
+@pytest.mark.parametrize("steps", [1, 2, 10])
+def test_a_run_that_stretches_would_hide_still_rings(start, steps):
+    gains = np.full(1030, -5.0)
+    gains[start : start + steps] = 51 / steps
+    assert cusum(np.zeros(()), gains, np.array(1e9), 9.0, np.array([1030])).tolist() == [np.inf]

@@ -241,3 +241,16 @@ def test_half_of_a_set_of_vectors_says_more_than_as_many_independent_rows(dim):
     rows = np.random.default_rng(0).random((5000, dim))
     finite, endless = (css.Bounded(0, 1, population=n).update(rows) for n in (10_000, None))
     assert 0.5**0.5 < finite.sphere().radius / endless.sphere().radius < 1
+
+
+@pytest.mark.parametrize("seen", [1, 400, 999, 1000])
+@pytest.mark.parametrize("shift", [0.0, 0.02, 0.3])
+def test_the_p_value_of_many_columns_is_bonferronis_of_their_own(seen, shift):
+    rows = np.random.default_rng(0).beta([2, 5, 1], 3, (1000, 3))
+    mean = rows.mean(axis=0) + [0, shift, -shift / 2]
+    own = [
+        css.Bounded(0, 1, population=1000).update(rows[:seen, [at]]).p_value(mean[at])
+        for at in range(3)
+    ]
+    found = css.PerColumn(0, 1, population=1000).update(rows[:seen]).p_value(mean)
+    assert found == pytest.approx(min(1, 3 * min(own)), rel=1e-6, abs=1e-300)

@@ -44,6 +44,8 @@ CONTAINERS = {
     "pandas, mixed numbers": FRAME.astype({"clicks": "uint64", "_seconds": "float32"}),
     "pandas, nullable": FRAME.astype("Int64"),
     "pandas, nullable booleans": FRAME.astype("boolean"),
+    "pandas, nullable floats": FRAME.astype("Float64"),
+    "pandas, Arrow floats": FRAME.astype("float64[pyarrow]"),
     "pandas, objects": FRAME.astype(object),
     "pandas, numbered": pd.DataFrame(ROWS),
     "polars": pl.from_numpy(ROWS, NAMES),

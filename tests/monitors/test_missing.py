@@ -7,6 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import css
+from css.numerics.states import arrays
 
 KINDS = {
     "range": {"lower": 0, "upper": 1},
@@ -89,3 +90,31 @@ def test_p_values_two_arms_and_the_alarm_pass_over_the_gaps():
     rows = np.where(RNG.random((9000, 2)) < np.linspace(0, 0.9, 9000)[:, None], np.nan, 0.8)
     rows[4000:, 1] /= 2
     assert [x.column for x in css.PerColumn(0, 1, missing="skip").update(rows).alarms] == [1]
+
+
+@pytest.mark.parametrize("settings", [KINDS["sigma"], KINDS["variance"]])
+@pytest.mark.parametrize("cuts", [[], [1, 2, 700, 701, 2500]])
+@pytest.mark.filterwarnings("error")
+def test_each_column_has_the_spread_alarms_that_it_would_have_alone(settings, cuts):
+    rng = np.random.default_rng(1)
+    rows = rng.random((4000, 6))
+    rows[2000:, 1] *= 30
+    rows[2500:2600, 2] = 1e9
+    rows[1000::25, 3] = -9999
+    rows[rng.random(rows.shape) < [0.1, 0.3, 0.5, 0.2, 0.97, 0]] = np.nan
+    rows[:900, 0] = np.nan
+    monitor = css.PerColumn(**settings, missing="skip")
+    for batch in np.split(rows, cuts):
+        monitor.update(batch)
+    rang = {x.column: x.t for x in monitor.alarms if x.cause == "bound"}
+    assert rang.keys() == {1, 2, 3}
+    for column, values in enumerate(rows.T):
+        (places,) = np.nonzero(~np.isnan(values))
+        single = css.PerColumn(**settings, alpha=0.05 / 6).update(values[places, None])
+        times = [places[x.t - 1] + 1 for x in single.alarms if x.cause == "bound"]
+        assert times == ([rang[column]] if column in rang else [])
+        if not times:
+            states = monitor.state.sums, single.state
+            kept = [arrays((x.alarm, getattr(x, "far_evidence", ()))) for x in states]
+            for together, own in zip(*kept, strict=True):
+                assert_allclose(together[column % len(together)], own[0], rtol=1e-9, atol=1e-9)

@@ -98,3 +98,14 @@ def test_the_alarms_are_never_told_that_a_move_is_shorter_than_it_is(monkeypatch
     monkeypatch.setattr(bound.alarms, "watch", lambda *x: told.append(x[-1]) or watch(*x))
     heavy_state(bound, [[-1.0, 1.0], [-1.0, 1.0], [0.0]])
     assert np.all(np.array(told) >= [2, 2, 1])
+
+
+@pytest.mark.parametrize("t", [2, 3, 4, 6, 10, 30])
+@pytest.mark.parametrize("level", [2.0, 3.0, 12.0])
+def test_the_radius_is_finite_only_if_every_farther_mean_is_excluded(t, level):
+    mixture, sample = TwoMoments(1), Sample(*np.array([[t], [0.5 * t], [0.5 * t]]))
+    radius = float(mixture.radius(sample, level))
+    errors = np.geomspace(min(radius, 1e3) * (1 + 1e-9), 1e12, 3000)[:, None]
+    least = mixture.log_wealth(sample, errors).min()
+    assert least >= level or radius == np.inf
+    assert radius < np.inf or t < 30

@@ -1,0 +1,107 @@
+"""A block's shared reductions are those of its rows, however they lie and wherever they are."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from css.numerics.blocks import STEP, Block
+
+LENGTH = 8300
+pytestmark = pytest.mark.filterwarnings("error")
+every_lead = pytest.mark.parametrize("lead", [None, 0, 17])
+every_order = pytest.mark.parametrize("order", "CF")
+
+
+def uniform(offset=0.0, order="C", length=LENGTH):
+    return np.array(offset + np.random.default_rng(0).random((length, 3)), order=order)
+
+
+@every_lead
+@every_order
+@pytest.mark.parametrize("offset", [0, -2.5, 40, 1e12])
+@pytest.mark.parametrize("looks", [[LENGTH], [5, LENGTH]])
+def test_sums_about_a_reference_keep_their_digits(lead, order, offset, looks):
+    rows, looks = uniform(offset, order), np.array(looks)
+    block, reference = Block(rows, lead), offset + np.array([0.25, 0.75, 3.0])
+    deviations = rows - reference  # which is exact
+    total, squares = (
+        np.array([x[:k].sum(axis=0) for k in looks]) for x in (deviations, deviations**2)
+    )
+    assert block.is_long
+    assert_allclose(block.moments(reference, looks), [total, squares], rtol=1e-11)
+    assert_allclose(block.total(np.full(3, 7.0), reference, looks), 7 + total, rtol=1e-11)
+    found, trace, within = block.spread(reference, looks)
+    assert_allclose(found, total, rtol=1e-11)
+    assert_allclose(trace, squares.sum(axis=1), rtol=1e-11)
+    assert np.linalg.norm(np.diff(rows, axis=0), axis=1).max() <= within < 12
+    assert_array_equal(rows, uniform(offset))
+
+
+@pytest.mark.parametrize(("offset", "at_zero"), [(0, True), (-5, True), (9, False), (1e6, False)])
+def test_only_rows_near_zero_are_summed_where_they_lie(offset, at_zero):
+    rows = uniform()
+    rows[:, 1] += offset
+    assert_array_equal(Block(rows).origin, np.zeros(3) if at_zero else rows[0])
+
+
+@every_order
+@pytest.mark.parametrize("lead", [0, 17])
+def test_steps_begin_after_the_lead(lead, order):
+    block = Block(rows := uniform(order=order), lead)
+    count = (LENGTH - lead) // STEP
+    steps = rows[lead : lead + count * STEP].reshape(count, STEP, 3)
+    assert_allclose(block.step_sums[:-1], steps.sum(axis=1))
+    assert_allclose(block.step_squares[:-1], (steps * steps).sum(axis=1))
+
+
+@every_lead
+@pytest.mark.parametrize("row", [0, 16, 5000, LENGTH - 2])
+@pytest.mark.parametrize("offset", [0, 1e6])
+def test_the_width_covers_a_jump_anywhere_and_is_not_far_beyond_it(lead, row, offset):
+    rows = uniform(offset)
+    rows[row : row + 2, 1] = offset + np.array([-100, 100])
+    assert 200 <= Block(rows, lead).width(rows.mean(axis=0), np.array([LENGTH])) < 290
+
+
+@every_lead
+@pytest.mark.parametrize("row", [0, 16, 5000, LENGTH - 1])
+@pytest.mark.parametrize("bad", [np.nan, np.inf, -np.inf])
+@pytest.mark.parametrize("offset", [0, 1e6])
+def test_no_value_that_is_not_finite_goes_unnoticed(lead, row, bad, offset):
+    rows = uniform(offset)
+    assert Block(rows, lead).is_surely_finite()
+    rows[row, 2] = bad
+    assert not Block(rows, lead).is_surely_finite()
+    assert Block(rows, lead, gaps=True).is_surely_finite() == np.isnan(bad)
+
+
+@every_order
+@pytest.mark.parametrize("length", [9, LENGTH])
+def test_moves_are_rows_less_the_ones_before(order, length):
+    block, buffers = Block(rows := uniform(order=order, length=length)), np.getbufsize()
+    moves = np.diff(rows, axis=0)
+    assert_array_equal(block.moves(slice(1, length)), moves)
+    assert_array_equal(block.moves(slice(2, 7, 2)), moves[[1, 3, 5]])
+    assert_array_equal(block.moves(np.array([1, 8])), moves[[0, 7]])
+    assert np.getbufsize() == buffers
+
+
+GAPPED = np.array([[1, np.nan, np.nan], [2, 5, np.nan], [4, np.nan, np.nan], [8, 3, np.nan]])
+
+
+def test_each_column_with_gaps_has_its_own_time():
+    block, t, looks = Block(GAPPED[..., None], gaps=True), np.array([0.0, 0, 9]), np.array([1, 4])
+    assert block.times(t, looks).tolist() == [[1, 0, 9], [4, 2, 9]]
+    own = block.in_own_time(t, looks)
+    assert (own.t.tolist(), own.looks.tolist()) == ([0, 0, 9], [[1, 0, 0], [4, 2, 0]])
+    assert own.block.rows[:4, :2, 0].T.tolist() == [[1, 2, 4, 8], [5, 3, 3, 3]]
+    assert not own.block.moves(slice(2, len(own.block)))[:, 1:].any()
+
+
+def test_gaps_add_nothing_to_the_sums_or_the_extremes():
+    block, looks = Block(GAPPED[..., None], gaps=True), np.array([4])
+    reference = block.reference(np.array([3.0, 0, 0]), np.full((3, 1), 2.0))
+    assert reference.ravel().tolist() == [2, 5, 0]
+    assert np.reshape(block.moments(reference, looks), (2, 3)).tolist() == [[7, -2, 0], [41, 4, 0]]
+    extremes = block.running_extremes(np.array(2.0), np.array(4.0), looks)
+    assert np.reshape(extremes, (2, 3)).tolist() == [[1, 2, 2], [8, 5, 4]]
