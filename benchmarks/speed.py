@@ -49,6 +49,21 @@ COLUMNS: dict[str, Callable[[int], Any]] = {
 MONITORS = SPHERES | COLUMNS | {"Asymptotic": lambda dim: css.Asymptotic()}
 # The target for large batches is for these. Those for one column and for few rows are for all.
 LARGE = [*SPHERES, "PerColumn, variance"]
+OPTION_SHAPES = [(2_000_000, 1), (400_000, 4), (60_000, 24), (15_000, 150)]
+# Each builds a monitor for these rows, which lie between 100 and 101.
+OPTIONS: dict[str, Callable[[Floats], Any]] = {
+    "Bounded": lambda x: css.Bounded(100, 101),
+    "Bounded, drifting": lambda x: css.Bounded(100, 101, drifting=True),
+    "Bounded, plan": lambda x: css.Bounded(100, 101, plan=css.Plan(len(x), x[:100])),
+    "Bounded, population": lambda x: css.Bounded(100, 101, population=2 * len(x)),
+    "SubGaussian, proxy": lambda x: css.SubGaussian(proxy=np.eye(x.shape[1]) / 4),
+    "HeavyTailed, top_variance": lambda x: css.HeavyTailed(x.shape[1] / 30, top_variance=1 / 30),
+    "HeavyTailed, contamination": lambda x: css.HeavyTailed(x.shape[1] / 30, contamination=0.01),
+    "PerColumn, population": lambda x: css.PerColumn(100, 101, population=2 * len(x)),
+    "PerColumn, contamination": lambda x: css.PerColumn(variance=1 / 30, contamination=0.01),
+    "PerColumn, ranges, skip": lambda x: css.PerColumn(100, 101, missing="skip"),
+    "PerColumn, variance, skip": lambda x: css.PerColumn(variance=1 / 30, missing="skip"),
+}
 
 
 def seconds(work: Work, repeats: int = 5, clock: Callable[[], float] = time.process_time) -> float:
@@ -127,12 +142,30 @@ def containers() -> Iterator[Row]:
         held = {
             "float32": rows.astype("f4"),
             "pandas": pd.DataFrame(rows),
+            "pandas, columns apart": pd.DataFrame(dict(enumerate(rows.T.copy())), copy=False),
             "Polars": pl.from_numpy(rows),
         }
         for kind, data in held.items():
             limit = 1.5 if shape[1] == 1000 and kind != "float32" else None
             ratios = [seconds(partial(ingest, name, data), 3) / base[name] for name in SPHERES]
             yield [kind, label(shape), f"{limit or ''}", *(cell(x, limit) for x in ratios)]
+
+
+def options() -> Iterator[Row]:
+    """As `batches`, with each further setting, on skewed rows that lie far from zero."""
+    yield ["Monitor", *map(label, OPTION_SHAPES)]
+    columns = []
+    for shape in OPTION_SHAPES:
+        rng, cells = np.random.default_rng(2), []
+        rows = 100 + rng.beta(2, 5, shape)
+        gapped, base = np.where(rng.random(shape) < 0.1, np.nan, rows), yardsticks(rows)
+        for name, make in OPTIONS.items():
+            data = gapped if "skip" in name else rows
+            ours = seconds(lambda make=make, x=data: make(x).update(x).current(), 2)
+            keeps_matrix = name.startswith("Bounded") or "top_variance" in name or "proxy" in name
+            cells.append(cell(ours / base["Bounded" if keeps_matrix else "SubGaussian"]))
+        columns.append(cells)
+    yield from map(list, zip(OPTIONS, *columns, strict=True))
 
 
 def wide() -> Iterator[Row]:
@@ -234,19 +267,23 @@ def saving() -> Iterator[Row]:
 
 def scaling() -> Iterator[Row]:
     """Time a row at ten times the rows, over that at the usual size; then peak extra memory."""
-    yield ["Rows × columns", *SPHERES]
-    for n, dim in TARGET_SHAPES:
+    shapes, columns = [*TARGET_SHAPES, (10**6, 1)], []
+    yield ["Monitor", *(label((10 * n, dim)) for n, dim in shapes)]
+    for n, dim in shapes:
         data, cells = uniform((10 * n, dim)), []
-        for name in SPHERES:
-            long, short = (seconds(partial(ingest, name, part), 2) for part in (data, data[:n]))
+        treated = np.random.default_rng(1).random(len(data)) < 0.5
+        feeds: list[Callable[[Floats], object]] = [partial(ingest, name) for name in MONITORS]
+        for feed in [*feeds, lambda x, arm=treated: two_arms(x, arm[: len(x)]).sphere()]:
+            long, short = (seconds(partial(feed, part), 2) for part in (data, data[:n]))
             tracemalloc.start()
-            MONITORS[name](dim).update(data)
+            feed(data)
             megabytes = tracemalloc.get_traced_memory()[1] / 1e6
             tracemalloc.stop()
             cells.append(
                 f"{cell(long / short / 10)}; {megabytes:.0f} MB" + " (missed)" * (megabytes > 64)
             )
-        yield [label((10 * n, dim)), *cells]
+        columns.append(cells)
+    yield from map(list, zip([*MONITORS, "TwoArms of Bounded"], *columns, strict=True))
 
 
 def catalogue() -> Iterator[Row]:
@@ -263,7 +300,7 @@ def catalogue() -> Iterator[Row]:
 
 SECTIONS = {
     f.__name__: f
-    for f in (batches, containers, wide, paths, rows, others, saving, scaling, catalogue)
+    for f in (batches, containers, options, wide, paths, rows, others, saving, scaling, catalogue)
 }
 
 

@@ -43,7 +43,7 @@ PYTEST = ["--assert=plain", "--tb=no", "--capture=no", "-qq", "-p", "no:cachepro
 GROUPS = {
     "paper": (
         ["css/paper/*.py", "css/special.py"],
-        ["tests/paper/test_*.py", "tests/test_special.py"],
+        ["tests/paper/test_*.py", "tests/test_special.py", "tests/benchmarks/test_rivals.py"],
     ),
     "recommended": (
         [
@@ -66,7 +66,10 @@ GROUPS = {
         ],
     ),
     "kernels": (
-        ["css/numerics/arrays.py", "css/numerics/checks.py", "css/metrics.py"],
+        [
+            *(f"css/numerics/{x}.py" for x in ("arrays", "blocks", "checks", "few", "layouts")),
+            "css/metrics.py",
+        ],
         ["tests/numerics/test_*.py", "tests/test_metrics.py", "tests/regions/test_regions.py"],
     ),
     "regions": (
@@ -211,7 +214,7 @@ class Suite:
 
     def _swapped(self, mutant: Mutant, tree: ast.Module, tests: list[str]) -> Iterator[str | None]:
         """Swap one function's code. Yield each test before it runs, and None if all pass."""
-        module = sys.modules[mutant.path.removesuffix(".py").replace("/", ".")]
+        module = importlib.import_module(mutant.path.removesuffix(".py").replace("/", "."))
         copy = {"__name__": module.__name__}
         exec(compile(tree, ROOT / mutant.path, "exec"), copy)
         old, new = (function_at(names, mutant.function) for names in (vars(module), copy))

@@ -1,7 +1,7 @@
 """What a bound is: pure functions of a small state, with the level as an argument."""
 
 from abc import ABC, abstractmethod
-from typing import Any, Generic
+from typing import Any, Generic, final
 
 import numpy as np
 
@@ -66,6 +66,7 @@ class BlockBound(Bound[S]):
     def advance_block(self, state: S, block: Block, looks: Ints) -> S:
         """Return the states at each look."""
 
+    @final
     def advance(self, state: S, rows: Floats, looks: Ints, *more: Floats, **named: Floats) -> S:
         """Return the states at each look. Further arguments have one entry a row."""
         return self.advance_block(state, Block(rows), looks, *more, **named)

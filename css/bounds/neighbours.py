@@ -127,7 +127,7 @@ class NeighbourAlarms(ABC):
     def longest_move(self, state: Pairing, rows: OwnTime, within: float | None = None) -> float:
         """Return a bound on the distance from any of `rows` to the one before.
 
-        The caller may know a distance `within` which all of them lie of each other.
+        The caller may already know such a bound `within` them, for all but the first.
         """
         block = rows.block
         if within is None and block.shape[-1] == 1:
@@ -174,7 +174,7 @@ class NeighbourAlarms(ABC):
     def cleared(self, state: Pairing, t: float, least: Floats, remedy: str) -> Pairing:
         """Return a state without evidence, in which σ's are at least `least` times as long."""
         dim = state.last_row.shape[-1]
-        if (jump := (state.jump * least).max()) > self.jump_limit(dim, t):
+        if (jump := (state.jump * least).max()) > self.jump_limit(dim, max(t, 1.0)):
             raise ValueError(
                 f"one row lies {jump:.3g} σ's from the one before it, which these settings do not "
                 f"allow either. {remedy}"

@@ -306,7 +306,10 @@ class PerColumn(ConfidenceSequence[Any]):
 
     def only_sums(self, dim: int) -> bool:
         """Return whether the columns' bound reads blocks, and they have no gaps."""
-        return isinstance(self.each.bound(dim), BlockBound) and not self.each.skips
+        reads = isinstance(self.each.bound(dim), BlockBound) and not self.overrides(
+            PerColumn.advance
+        )
+        return reads and not self.each.skips
 
     def checked_blocks(self, table: Table) -> Iterator[tuple[int, Block]]:
         """Yield blocks of checked rows, which have NaN for a value that is skipped."""

@@ -353,7 +353,8 @@ class BoundSequence(ConfidenceSequence[S]):
 
     def only_sums(self, dim: int) -> bool:
         """Return whether the bound reads blocks, and keeps no matrix."""
-        return isinstance(self.bound, BlockBound) and not self.spectrum_size(dim)
+        reads = isinstance(self.bound, BlockBound) and not self.overrides(BoundSequence.advance)
+        return reads and not self.spectrum_size(dim)
 
     def start(self, dim: int) -> S:
         """Return the bound's state before any row."""

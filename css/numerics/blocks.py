@@ -25,10 +25,13 @@ from css.numerics.layouts import counts_at, extremes_at, run_squares, run_sums, 
 STEP = 64
 # With fewer rows or numbers, sharing would cost more calls than it saves passes.
 _LONG_ROWS, _LONG_SIZE = 2 * STEP, 2**14
-# Rows are summed where they lie if the first few are within this many spreads of 0. That cancels
-# at most two digits more than measuring them from the first row would.
+# Rows are summed where they lie if the first few are within this many spreads of 0.
 _NEAR_ZERO, _FIRST_ROWS = 8, 16
+# Squares about the origin serve only if they are at most this many times the scatter.
+_MOST_CANCELLED = 2.0**10
 _LEAST_BUFFER = 64
+# Covers what a step's scatter loses by cancellation.
+_ROUND_UP = 1 + 1e-13
 
 
 class Block:
@@ -109,32 +112,36 @@ class Block:
 
     def moments(self, reference: Floats, looks: Ints) -> tuple[Floats, Floats]:
         """Return each column's Σ(X − reference) and Σ(X − reference)² at each look."""
-        if not self._shares(looks):
-            deviations = self._less(reference)
-            return sums_at(None, deviations, looks), square_sums_at(deviations, looks)
-        sums = [sums_at(None, x, looks) for x in (self.step_sums, self.step_squares)]
-        return recentered(len(self), sums[0], sums[1], reference - self.origin)
+        if self._shares(looks):
+            total, squares = (sums_at(None, x, looks) for x in (self.step_sums, self.step_squares))
+            if _cancels_little(squares, total * (total / len(self))):
+                return recentered(len(self), total, squares, reference - self.origin)
+        deviations = self._less(reference)
+        return sums_at(None, deviations, looks), square_sums_at(deviations, looks)
 
     def spread(self, reference: Floats, looks: Ints) -> tuple[Floats, Floats, float]:
         """Return Σ(X − reference) and Σ‖X − reference‖² at each look, and a bound on ‖X − X′‖."""
-        shares = self._shares(looks)
-        deviations = self._deviations if shares else self.rows - reference
-        total = sums_at(None, self.step_sums if shares else deviations, looks)
-        trace = sums_at(None, squares := squared_norms(deviations), looks)
-        if shares:
-            total, growth = recentered(len(self), total, 0.0, reference - self.origin)
-            trace += growth.sum(axis=-1)
+        if self._shares(looks):
+            total, squares = sums_at(None, self.step_sums, looks), squared_norms(self._deviations)
+            if _cancels_little(
+                trace := sums_at(None, squares, looks), squared_norms(total) / len(self)
+            ):
+                total, growth = recentered(len(self), total, 0.0, reference - self.origin)
+                return total, trace + growth.sum(axis=-1), 2 * math.sqrt(largest(squares))
+        squares = squared_norms(deviations := self._less(reference))
+        total, trace = (sums_at(None, x, looks) for x in (deviations, squares))
         return total, trace, 2 * math.sqrt(largest(squares))
 
-    def width(self, center: Floats, looks: Ints) -> float:
-        """Return a bound on the distance between two values of a column, given a `center`."""
+    def longest_move(self, looks: Ints) -> float:
+        """Return a bound on how far any one column moves from a row to the next."""
         if self.lead is None or not self._shares(looks):
             return largest(self.extremes[1] - self.extremes[0])
-        # No value is farther from the centre than the root of its whole step's squares.
         counts = np.full((len(self.step_sums),) + (1,) * (len(self.shape) - 1), float(STEP))
-        counts[-1] = len(self) - STEP * (len(counts) - 1)
-        squares = recentered(counts, self.step_sums, self.step_squares, center - self.origin)[1]
-        return 2 * math.sqrt(abs(largest(squares)))
+        counts[-1] = max(len(self) - STEP * (len(counts) - 1), 1)
+        # Half the square of a move within a step is at most that step's scatter.
+        scatter = self.step_squares * _ROUND_UP - self.step_sums * (self.step_sums / counts)
+        between = np.abs(self.moves(slice(self.lead or STEP, len(self), STEP)))
+        return float(np.maximum(np.sqrt(2 * largest(scatter)), largest(between)))
 
     def reference(self, t: Floats, earlier: Floats) -> Floats:
         """Return `earlier` where `t` values came before the block, and otherwise one of its own."""
@@ -218,3 +225,8 @@ def recentered(
     """Return Σ(X − shift) and Σ(X − shift)², from the sums of `count` values and their squares."""
     moved = total - count * shift
     return moved, squares - shift * (total + moved)
+
+
+def _cancels_little(squares: Floats, of_average: Floats) -> bool:
+    """Return whether the scatter, `squares` less their part `of_average`, loses few digits."""
+    return bool((squares <= _MOST_CANCELLED * (squares - of_average)).all())

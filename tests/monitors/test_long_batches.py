@@ -146,13 +146,14 @@ def test_a_monitor_keeps_no_view_of_the_rows(kind, length):
 def test_no_shortcut_passes_over_a_subclass(kind, settings):
     class Halved(kind):
         def advance(self, state, rows, looks):
+            assert len(rows) <= self.block_rows(1)
             return super().advance(state, rows / 2, looks)
 
         def check_rows(self, rows, first, layout):
             if (rows == 1).any():
                 raise ValueError("no ones")
 
-    monitor = Halved(*settings).update(rows := uniform(1))
+    monitor = Halved(*settings).update(rows := np.random.default_rng(0).random((300_000, 1)))
     assert monitor.sphere().center == pytest.approx(rows.mean() / 2)
     with pytest.raises(ValueError, match="no ones"):
         monitor.update([[1.0]])

@@ -118,3 +118,10 @@ def test_each_column_has_the_spread_alarms_that_it_would_have_alone(settings, cu
             kept = [arrays((x.alarm, getattr(x, "far_evidence", ()))) for x in states]
             for together, own in zip(*kept, strict=True):
                 assert_allclose(together[column % len(together)], own[0], rtol=1e-9, atol=1e-9)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_monitor_without_any_value_can_be_weakened():
+    monitor = css.PerColumn(sigma=1, missing="skip").update(np.full((2, 2), np.nan))
+    wanted = css.PerColumn(sigma=2).update(ROWS[:, [0, 3]]).intervals()
+    assert_allclose(monitor.weakened(sigma=2).update(ROWS[:, [0, 3]]).intervals().low, wanted.low)

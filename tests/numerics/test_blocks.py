@@ -55,12 +55,12 @@ def test_steps_begin_after_the_lead(lead, order):
 
 
 @every_lead
-@pytest.mark.parametrize("row", [0, 16, 5000, LENGTH - 2])
+@pytest.mark.parametrize("row", [0, 16, 63, 5000, LENGTH - 2])
 @pytest.mark.parametrize("offset", [0, 1e6])
-def test_the_width_covers_a_jump_anywhere_and_is_not_far_beyond_it(lead, row, offset):
+def test_the_longest_move_covers_a_jump_anywhere_and_little_more(lead, row, offset):
     rows = uniform(offset)
     rows[row : row + 2, 1] = offset + np.array([-100, 100])
-    assert 200 <= Block(rows, lead).width(rows.mean(axis=0), np.array([LENGTH])) < 290
+    assert 200 <= Block(rows, lead).longest_move(np.array([LENGTH])) < 201
 
 
 @every_lead
@@ -105,3 +105,14 @@ def test_gaps_add_nothing_to_the_sums_or_the_extremes():
     assert np.reshape(block.moments(reference, looks), (2, 3)).tolist() == [[7, -2, 0], [41, 4, 0]]
     extremes = block.running_extremes(np.array(2.0), np.array(4.0), looks)
     assert np.reshape(extremes, (2, 3)).tolist() == [[1, 2, 2], [8, 5, 4]]
+
+
+@every_lead
+@pytest.mark.parametrize(("usual", "odd_row", "odd"), [(0.7, 1, 0.9), (1e9, 0, 1.0123e9 + 0.1)])
+def test_one_odd_row_among_equal_ones_costs_no_digits(lead, usual, odd_row, odd):
+    """The first makes the rows seem near zero, and the second is taken for their origin."""
+    rows, looks = np.full((200_000, 2), usual), np.array([200_000])
+    rows[odd_row] = odd
+    block, reference, square = Block(rows, lead), np.full(2, usual), (odd - usual) ** 2
+    assert_allclose(block.moments(reference, looks)[1], [[square, square]], rtol=1e-14)
+    assert_allclose(block.spread(reference, looks)[1], [2 * square], rtol=1e-14)
