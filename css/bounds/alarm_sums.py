@@ -15,6 +15,7 @@ from css.numerics.layouts import clipped, run_squares, run_sums
 
 # Sums about a point this many scales from the origin keep ten digits when they are moved to it.
 _NEAR_ORIGIN = 1000
+_FEW_CHANNELS = 16
 
 
 class Gauge(Protocol):
@@ -97,5 +98,5 @@ def block_sums(
 
 
 def empty_sums(count: int, width: int) -> Floats:
-    """Return room for (3, count, width) sums. NumPy is fastest along the longer axis."""
-    return np.empty((3, width, count)).mT if count > width else np.empty((3, count, width))
+    """Return room for (3, count, width) sums. NumPy is slow along a short last axis."""
+    return np.empty((3, width, count)).mT if width < _FEW_CHANNELS else np.empty((3, count, width))

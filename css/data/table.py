@@ -64,7 +64,8 @@ class Table(NamedTuple):
 
         Rows that are `only_summed`, where they lie, need no temporaries and come in taller blocks.
         """
-        tall = max(size, min(size * _TALLER, _TALL_SIZE // self.dim)) if only_summed else size
+        most = _TALL_SIZE // (self.dim * STEP) * STEP
+        tall = max(size, min(size * _TALLER, most)) if only_summed else size
         chunk_rows = tall * max(1, self.chunk_size // (tall * self.dim))
         for chunk_start in range(0, self.length, chunk_rows):
             chunk = self.read(chunk_start, min(chunk_start + chunk_rows, self.length))

@@ -87,7 +87,9 @@ class Block:
         """Return True only if no value is infinite or, without `gaps`, NaN."""
         if self.gaps:
             return not np.isinf(self.rows).any()
-        witness = self.step_sums if self.is_long and self._is_near_zero else self.rows
+        witness = self.rows
+        if self.is_long and self._is_near_zero:  # the slower pass hides the wait for memory
+            witness = self.step_sums if self.lead is None else self.step_squares
         return bool(np.count_nonzero(np.isfinite(witness)) == witness.size)
 
     def times(self, t: Floats, looks: Ints) -> Floats:

@@ -83,8 +83,8 @@ def after_each(values: Floats, counts: Ints, start: Floats | float) -> Floats:
     return found
 
 
-def clipped(values: Floats, low: Floats | float, high: Floats | float) -> Floats:
-    """Clip `values` in place. NumPy's own is fast for single limits, and slow for one a column."""
-    if np.size(low) == np.size(high) == 1:
+def clipped(values: Floats, low: Floats, high: Floats) -> Floats:
+    """Clip `values` in place. NumPy's own is slow where the limits vary along its inner loop."""
+    if values.strides[0] == values.itemsize:
         return values.clip(low, high, out=values)
     return np.minimum(np.maximum(values, low, out=values), high, out=values)

@@ -67,9 +67,9 @@ def test_a_count_of_zero_gives_the_start():
     assert layouts.after_each(values, np.array([[1, 0]]), -1.0).tolist() == [[[0, 1], [-1, -1]]]
 
 
-@pytest.mark.parametrize("limit", [np.array([0.5]), np.array([0.1, 0.5, 1.0])])
-def test_values_are_clipped_in_place(limit):
-    rows = normal(50, 3)
+@every_layout
+def test_values_are_clipped_in_place(laid):
+    rows, limit = laid(normal(50, 3)), np.array([0.1, 0.5, 1.0])
     layouts.clipped(rows, -limit, 2 * limit)
     assert_array_equal(rows, normal(50, 3).clip(-limit, 2 * limit))
 
