@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from css.numerics.arrays import Floats, frozen, norms
+from css.numerics.few import filled
 
 # A d × d matrix of this size takes 512 MB.
 _DIAGONAL_DIM_LIMIT = 8192
@@ -39,7 +40,7 @@ class Metric:
 
     def column_extents(self, dim: int) -> Floats:
         """Return how far the unit ball extends along each column."""
-        return self.dual(np.ones(dim))
+        return self.dual(filled((dim,), 1.0))
 
     def norm(self, vectors: Floats) -> Floats:
         """Return the length of each vector along the last axis."""

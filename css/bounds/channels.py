@@ -8,7 +8,7 @@ from css.assumptions import Assumptions
 from css.data.limits import Limits
 from css.metrics import Metric
 from css.numerics.arrays import Floats, norms
-from css.numerics.few import filled
+from css.numerics.few import filled, least
 
 #: For a sphere they read at most this many columns, evenly spaced, and the sum of those.
 WATCHED_COLUMNS = 32
@@ -69,10 +69,10 @@ def of_spread(given: Assumptions, metric: Metric, dim: int) -> Channels | None:
     if not sd:
         return None
     columns = _spaced(dim)
-    scales, weights = sd * metric.column_extents(dim)[columns], None
+    scales, weights = metric.column_extents(dim)[columns] * sd, None
     if dim > 1:
         direction = np.zeros(dim)
-        direction[columns] = weights = scales.min() / scales
+        direction[columns] = weights = least(scales) / scales
         scales = np.concatenate([scales, [sd * norms(metric.dual(direction))]])
     reach = sd * metric.stretch
     return Channels("variance", columns, scales, reach, weights, contamination=given.contamination)

@@ -81,7 +81,9 @@ def gathered(channels: Channels, state: Groups, block: Block, log_rare: float) -
         rows = rows[block.lead :]
     if state.t < opening <= t:
         first, rows = rows[: opening - state.t], rows[opening - state.t :]
-        state = _opened(channels, state, np.concatenate([state.held, first]), log_rare)
+        state = _opened(
+            channels, state, np.concatenate([state.held, first]) if state.t else first, log_rare
+        )
     if len(state.held) + len(rows) < STEP:
         return state._replace(t=t, held=np.concatenate([state.held, rows]))
     used, done = len(rows) - t % STEP, state.t - len(state.held) - opening
@@ -157,7 +159,7 @@ def _opened(channels: Channels, state: Groups, rows: Floats, log_rare: float) ->
     medians, present = first_rows.medians(rows)
     state = state._replace(t=STEP, held=rows[:0], origin=np.concatenate([medians, [0.0]]))
     if channels.weights is not None:
-        state.origin[-1] = first_rows.medians(measured(channels, state, rows))[0][-1]
+        state.origin[-1] = first_rows.medians(measured(channels, state, rows)[:, -1:])[0][0]
         present = np.concatenate([present, [STEP]])
     if channels.known == "law":
         reach = first_rows.window(rows - medians)
@@ -212,9 +214,8 @@ def _after_drift_looks(channels: Channels, state: Groups, since: int, log_rare: 
 def _grouped(level: Level, blocks: Floats, totals: Floats) -> Floats:
     """Return the level's `groups` at each look into `blocks`, given the looks' `totals`."""
     looks, width = totals.shape[1:]
-    groups = np.empty((looks + 1, 3, 2, width))
-    every, high = groups[:, :, 0], groups[:, :, 1]
-    groups[0], every[1:] = level.groups, totals.swapaxes(0, 1)
+    every, high = groups = np.empty((2, looks + 1, 3, width))
+    groups[:, 0], every[1:] = level.groups.swapaxes(0, 1), totals.swapaxes(0, 1)
     cumulate(every)
     # A block is compared with the average as it stood at the last look.
     average = every[:-1, 1] / np.maximum(every[:-1, 0], 1)
@@ -225,7 +226,7 @@ def _grouped(level: Level, blocks: Floats, totals: Floats) -> Floats:
     is_high = np.greater(before, average[:, None], out=before)
     high[1:] = column_products(blocks.reshape(3, looks, -1, width), is_high).swapaxes(0, 1)
     cumulate(high)
-    return groups[1:].transpose(1, 2, 0, 3).copy()
+    return groups[:, 1:].transpose(2, 0, 1, 3).copy()
 
 
 def _tested(

@@ -4,23 +4,21 @@ import math
 
 import numpy as np
 
-from css.numerics.arrays import Floats, Ints
+from css.numerics.arrays import Floats
+from css.numerics.few import filled, largest, least
 
 
-def medians(rows: Floats) -> tuple[Floats, Ints]:
+def medians(rows: Floats) -> tuple[Floats, Floats]:
     """Return each column's lower median, or 0 if all are NaN, and its number of values."""
-    ordered, counts = np.sort(rows, axis=0), np.full(rows.shape[1], len(rows))
-    if not np.count_nonzero(np.isnan(ordered[-1])):  # NaN sorts last
-        found = ordered[(len(rows) - 1) // 2]
-    else:
-        counts = np.add.reduce(rows == rows)
-        found = ordered[(counts - 1) // 2, np.arange(len(counts))]
-    is_finite = np.count_nonzero(np.isfinite(found)) == len(found)
-    return found if is_finite else np.nan_to_num(found), counts
+    ordered, counts = np.sort(rows, axis=0), filled(rows.shape[1:], len(rows))
+    if -np.inf < least(ordered[0]) and largest(ordered[-1]) < np.inf:  # NaN sorts last
+        return ordered[(len(rows) - 1) // 2], counts
+    present = np.add.reduce(rows == rows)
+    return np.nan_to_num(ordered[(present - 1) // 2, np.arange(len(present))]), present * 1.0
 
 
 @np.errstate(divide="ignore", over="ignore")
-def median_reach(counts: Ints, most: int, log_rare: float) -> Floats:
+def median_reach(counts: Floats, most: int, log_rare: float) -> Floats:
     """Return the σ's within which the median of `counts` values, at `most`, lies from the mean."""
     # By Chebyshev's inequality, half of k values are D away with chance at most (2/D)^k.
     return 2 * np.exp((log_rare + math.log(most)) / counts)

@@ -197,7 +197,7 @@ class HeavyTailedBound(BlockBound[HeavyState]):
 
     def _sample(self, state: HeavyState) -> Sample:
         with np.errstate(over="ignore", invalid="ignore"):  # only after an alarm
-            trace = self._trace(state.moments) / self.variance
+            trace = beside(self._trace(state.moments)[..., 0]) / self.variance
             top = trace = np.maximum(trace, 0.0)
             blocks = state.blocks
             if self._keeps_matrix(state.offset.shape[-1]):
@@ -206,7 +206,7 @@ class HeavyTailedBound(BlockBound[HeavyState]):
                 # All of the trace may lie along one direction, but for the blocks' lesser axes.
                 usable = np.where(np.isfinite(trace)[..., None, None], blocks / self.variance, 0.0)
                 lesser = np.linalg.eigvalsh(usable)[..., :-1].sum(axis=(-2, -1))
-                top = np.maximum(trace - lesser[..., None], 0.0)
+                top = np.maximum(trace - beside(lesser), 0.0)
         return Sample(beside(state.t), trace, top)
 
 

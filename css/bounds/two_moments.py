@@ -32,7 +32,7 @@ _ROUND_UP = 1 + 1e-9
 
 
 class Sample(NamedTuple):
-    """What the e-process reads of the rows. Each field ends in an axis for the components."""
+    """What the e-process reads of the rows. Each field is `beside` the components."""
 
     t: Floats
     #: The scatter matrix's trace, and a bound on its largest eigenvalue.
@@ -48,7 +48,7 @@ class Sample(NamedTuple):
         if each is √t from the rest. Leaving more means in can only add to the coverage.
         """
         excess = np.maximum(self.trace / self.t - 1, 0.0)
-        return np.asarray(2 * np.minimum(excess / np.sqrt(self.t), np.sqrt(excess)))
+        return np.asarray(2 * np.minimum(excess / self.t**0.5, excess**0.5))
 
 
 class TwoMoments(NamedTuple):
@@ -146,7 +146,7 @@ def _first_radius(t: Floats, bets: Floats, needs: Floats, odds: float) -> Floats
     far_root = 3 + np.sqrt(9 - product)  # NaN for an empty shell
     # Each shell must reach the innermost of the later ones, or the cut.
     ends = np.empty((*product.shape[:-1], len(bets) + 1))
-    ends[..., :-1], ends[..., -1:] = product / (far_root * bets), np.sqrt(t + 1) * odds
+    ends[..., :-1], ends[..., -1:] = product / (far_root * bets), (t + 1) ** 0.5 * odds
     least = np.fmin.reduce(ends[..., :-1], axis=-1, keepdims=True)
     next_inner = np.fmin.accumulate(ends[..., :0:-1], axis=-1)[..., ::-1]
     gaps = np.logical_or.reduce(far_root < next_inner * bets, axis=-1, keepdims=True)

@@ -44,7 +44,9 @@ class Table(NamedTuple):
     @classmethod
     def of(cls, rows: NDArray[Any], columns: Names | None) -> Self:
         """Return the table of an (n, d) array whose columns are already in order."""
-        return cls(len(rows), rows.shape[1], columns, lambda start, stop: rows[start:stop])
+        return cls(
+            len(rows), rows.shape[1], columns, lambda start, stop: rows[start:stop], chunk_size=0
+        )
 
     @property
     def layout(self) -> Layout:
@@ -64,9 +66,7 @@ class Table(NamedTuple):
 
         Rows that are `only_summed`, where they lie, need no temporaries and come in taller blocks.
         """
-        most = _TALL_SIZE // (self.dim * STEP) * STEP
-        tall = max(size, min(size * _TALLER, most)) if only_summed else size
-        chunk_rows = tall * max(1, self.chunk_size // (tall * self.dim))
+        chunk_rows, tall = self._chunk_and_block_rows(size, only_summed)
         for chunk_start in range(0, self.length, chunk_rows):
             chunk = self.read(chunk_start, min(chunk_start + chunk_rows, self.length))
             step = tall if self._can_stay(chunk) else size
@@ -123,6 +123,16 @@ class Table(NamedTuple):
 
         return Table(int(before[-1]), self.dim, self.columns, read, gaps=self.gaps, chunk_size=0)
 
+    def _chunk_and_block_rows(self, size: int, only_summed: bool) -> tuple[int, int]:
+        if self.length <= size:
+            return size, size
+        chunk = _in_steps(self.chunk_size // self.dim)
+        if only_summed:
+            size = max(size, _in_steps(min(size * _TALLER, _TALL_SIZE // self.dim)))
+            if size < chunk < 2 * size:  # rows that were just gathered are read fastest whole
+                size = chunk
+        return size * max(1, chunk // size), size
+
     def _floats(self, raw: NDArray[Any], first: int) -> Floats:
         if raw.dtype == object:
             if self.gaps:
@@ -145,7 +155,11 @@ class Table(NamedTuple):
 
 def cached_rows(dim: int) -> int:
     """Return how many rows of `dim` columns make a block that stays in cache."""
-    rows = max(1, _BLOCK_SIZE // dim, min(_WIDE_BLOCK_ROWS, _WIDE_BLOCK_SIZE // dim))
+    return _in_steps(max(1, _BLOCK_SIZE // dim, min(_WIDE_BLOCK_ROWS, _WIDE_BLOCK_SIZE // dim)))
+
+
+def _in_steps(rows: int) -> int:
+    """Return `rows`, rounded down to whole steps of the alarm if there is one."""
     return rows - rows % STEP or rows
 
 

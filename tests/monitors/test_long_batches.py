@@ -1,10 +1,12 @@
 """A long batch takes shortcuts that a short one does not, and must end in the same place."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import css
+from css.data import frames
 from css.numerics.states import arrays
 
 LENGTH = 21_000
@@ -162,3 +164,13 @@ def test_no_shortcut_passes_over_a_subclass(kind, settings):
 def test_a_wide_path_holds_only_a_few_looks_at_a_time(peak_memory):
     rows = np.random.default_rng(0).random((400, 300))
     assert peak_memory(lambda: css.PerColumn(0, 1, population=1000).path(rows)) < 64e6
+
+
+@pytest.mark.parametrize("hold", [pd.DataFrame, lambda x: pd.DataFrame(x).astype("Float64")])
+def test_a_frame_of_several_chunks_gives_what_its_array_gives(hold, monkeypatch):
+    monkeypatch.setattr(frames, "_LARGEST_CHUNK", 500_000)
+    rows = np.random.default_rng(0).random((30_001, 40))
+    found, wanted = (css.PerColumn(variance=0.1).update(x) for x in (hold(rows), rows))
+    assert found.t == len(rows)
+    assert_allclose(found.intervals().low, wanted.intervals().low, rtol=1e-12)
+    assert_allclose(found.watch.groups.marks, wanted.watch.groups.marks, atol=1e-9)
