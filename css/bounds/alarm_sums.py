@@ -48,9 +48,16 @@ def measured(channels: Channels, state: Gauge, rows: Floats) -> Floats:
 
 
 def shared_steps(channels: Channels, state: Gauge, block: Block, count: int) -> Floats | None:
-    """Return the sums of the last `count` whole steps from the block's own, if they are precise."""
-    shift = state.origin - block.origin
-    if np.count_nonzero(np.abs(shift) > _NEAR_ORIGIN * channels.scales):
+    """Return the sums of the last `count` whole steps from the block's own, where those serve.
+
+    They do not if a value has to be clipped, or if moving them would lose their digits.
+    """
+    shift, unit = state.origin - block.origin, channels.scales
+    if channels.are_clipped:
+        unit = state.reach
+        if np.count_nonzero(np.abs(np.subtract(block.extremes, state.origin)) > state.reach):
+            return None
+    if np.count_nonzero(np.abs(shift) > _NEAR_ORIGIN * unit):
         return None
     steps, whole = empty_sums(count, len(shift)), slice(-1 - count, -1)
     steps[0] = STEP

@@ -54,6 +54,13 @@ def test_the_region_and_the_alarms_sums_are_those_of_short_batches(kind, dim, of
     assert_array_equal(rows, (uniform(dim) + offset) * side)
 
 
+def test_a_long_batch_is_clipped_for_the_alarm_as_short_ones_are():
+    rows = np.random.default_rng(0).lognormal(sigma=2, size=(LENGTH, 1))
+    long, short = (feed(css.Asymptotic(), rows).watch.groups for feed in (at_once, piecemeal))
+    assert (rows > long.origin + long.reach).any()
+    assert_allclose(long.marks, short.marks)
+
+
 def shifted(rows):
     rows[15_000:] *= 0.7
 
