@@ -50,15 +50,17 @@ MONITORS = SPHERES | COLUMNS | {"Asymptotic": lambda dim: css.Asymptotic()}
 # The target for large batches is for these. Those for one column and for few rows are for all.
 LARGE = [*SPHERES, "PerColumn, variance"]
 OPTION_SHAPES = [(2_000_000, 1), (400_000, 4), (60_000, 24), (15_000, 150)]
-# Each builds a monitor for these rows, which lie between 100 and 101.
+# Each builds a monitor for these rows, which lie between 100 and 101 unless they are Student's t₃.
 OPTIONS: dict[str, Callable[[Floats], Any]] = {
     "Bounded": lambda x: css.Bounded(100, 101),
     "Bounded, drifting": lambda x: css.Bounded(100, 101, drifting=True),
     "Bounded, plan": lambda x: css.Bounded(100, 101, plan=css.Plan(len(x), x[:100])),
     "Bounded, population": lambda x: css.Bounded(100, 101, population=2 * len(x)),
     "SubGaussian, proxy": lambda x: css.SubGaussian(proxy=np.eye(x.shape[1]) / 4),
+    "HeavyTailed, t₃": lambda x: css.HeavyTailed(x.shape[1] / 30),
     "HeavyTailed, top_variance": lambda x: css.HeavyTailed(x.shape[1] / 30, top_variance=1 / 30),
     "HeavyTailed, contamination": lambda x: css.HeavyTailed(x.shape[1] / 30, contamination=0.01),
+    "PerColumn, variance, t₃": lambda x: css.PerColumn(variance=1 / 30),
     "PerColumn, population": lambda x: css.PerColumn(100, 101, population=2 * len(x)),
     "PerColumn, contamination": lambda x: css.PerColumn(variance=1 / 30, contamination=0.01),
     "PerColumn, ranges, skip": lambda x: css.PerColumn(100, 101, missing="skip"),
@@ -157,10 +159,10 @@ def options() -> Iterator[Row]:
     columns = []
     for shape in OPTION_SHAPES:
         rng, cells = np.random.default_rng(2), []
-        rows = 100 + rng.beta(2, 5, shape)
+        rows, heavy = 100 + rng.beta(2, 5, shape), 100 + rng.standard_t(3, shape) / 10
         gapped, base = np.where(rng.random(shape) < 0.1, np.nan, rows), yardsticks(rows)
         for name, make in OPTIONS.items():
-            data = gapped if "skip" in name else rows
+            data = gapped if "skip" in name else heavy if "t₃" in name else rows
             ours = seconds(lambda make=make, x=data: make(x).update(x).current(), 2)
             keeps_matrix = name.startswith("Bounded") or "top_variance" in name or "proxy" in name
             cells.append(cell(ours / base["Bounded" if keeps_matrix else "SubGaussian"]))

@@ -68,7 +68,7 @@ class HeavyTailedBound(BlockBound[HeavyState]):
         rows = block.in_own_time(state.t, looks)
         if block.shape[-1] == 1:
             moments = moments_after(state.moments, block, looks)
-            within = rows.block.longest_move(looks)
+            within = rows.block.longest_move()
         elif self._keeps_matrix(block.shape[-1]):
             moments = moments_after(state.moments, block, looks)
             within = 2 * float(np.sqrt(self._trace(moments)[-1].max()))

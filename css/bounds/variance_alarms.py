@@ -5,11 +5,11 @@ import math
 import numpy as np
 
 from css.bounds.cusum import capped
-from css.bounds.neighbours import STAKE, NeighbourAlarms, Pairs, Stake, following, pair_gaps
+from css.bounds.neighbours import STAKE, NeighbourAlarms, Pairs, Stake, pair_gaps
 from css.numerics.arrays import Floats, Ints, cumulate, squared_norms, sums_at
-from css.numerics.blocks import Block, OwnTime
+from css.numerics.blocks import OwnTime
 from css.numerics.few import filled, largest, least
-from css.numerics.layouts import after_each
+from css.numerics.layouts import after_each, taken
 
 # One wild row spoils a plain average, so a stake has no cap but that of the floats.
 _NO_CAP = 1e300
@@ -69,14 +69,18 @@ class VarianceAlarms(NeighbourAlarms):
         found = filled((len(looks), *block.shape[1:-1]), evidence)
         before, unit = t // 2, 0.5 / (sigma * sigma)
         whole, fewest = (t + looks) // 2 - before, least(before)
-        if not (count := _far_pairs(longest * longest * unit, fewest, int(largest(whole[-1])))):
+        last = longest * longest * unit / FAR - DELAY - fewest
+        if (count := int(min(largest(whole[-1]), last))) <= 0:  # min passes over a later NaN
             return found
-        squares = squared_norms(_all_gaps(block, t % 2, count, last_row))
-        if not (count := _far_pairs(largest(squares) * unit, fewest, count)):
+        numbers, gaps = _doubtful_pairs(rows, count, last_row, unit)
+        squares = squared_norms(gaps)
+        peaks = squares if squares.ndim == 1 else squares.max(axis=(*range(1, squares.ndim),))
+        (kept,) = (~(peaks <= (numbers + (fewest + DELAY)) * (FAR / unit))).nonzero()
+        if not len(kept):
             return found
-        odds = following(before + DELAY, count)
-        odds = odds.reshape(odds.shape + (1,) * (squares.ndim - odds.ndim))
-        won = capped(np.multiply(squares[:count], unit / odds, out=squares[:count]), _NO_CAP)
+        numbers, squares = numbers[kept], taken(squares, kept)
+        odds = numbers.reshape((-1,) + (1,) * (squares.ndim - 1)) + (before + DELAY)
+        won = capped(np.multiply(squares, unit / odds, out=squares), _NO_CAP)
         is_far = won > FAR
         won = np.multiply(np.log1p(won, out=won), is_far, out=won)
         # The charges telescope: their product is 1 + odds, over its value before any pair.
@@ -86,7 +90,7 @@ class VarianceAlarms(NeighbourAlarms):
         won[0] += found[0]
         rung = cumulate(won) >= self.log_rare + np.log((1 + odds) / (1 + DELAY))
         won[np.logical_or.accumulate(rung)] = np.inf
-        return after_each(won, np.minimum(whole, count), evidence)
+        return after_each(won, numbers.searchsorted(whole, "right"), evidence)
 
     def refute_summary(self, t: float, scatter: float, farthest: Floats, length: float) -> bool:
         """Return whether rows in any order contradict σ = 1.
@@ -106,15 +110,19 @@ class VarianceAlarms(NeighbourAlarms):
         return bool(not gains.max() < self.log_rare + math.log(len(stakes)))
 
 
-def _all_gaps(block: Block, waiting: Ints | int, count: int, last_row: Floats) -> Floats:
-    """Return the gaps in the next `count` pairs. A last row that is `waiting` begins the first."""
-    if isinstance(waiting, np.ndarray):
-        return pair_gaps(block, np.arange(1, 2 * count, 2)[:, None] - waiting, last_row)
+def _doubtful_pairs(
+    rows: OwnTime, count: int, last_row: Floats, unit: float
+) -> tuple[Ints, Floats]:
+    """Return which of the next `count` pairs may be far, counted from 1, and their gaps."""
+    block, t, _ = rows
+    waiting = t % 2  # whether the last row begins the first pair
+    if isinstance(t, np.ndarray):
+        numbers = np.arange(1, count + 1)
+        return numbers, pair_gaps(block, 2 * numbers[:, None] - 1 - waiting, last_row)
+    if block.has_steps:
+        rate = np.float64(FAR / unit)
+        later = block.restless(1 - t % 2, lambda start: ((t + start) // 2 + DELAY) * rate)
+        return (later + 1 + waiting) // 2, pair_gaps(block, later, last_row)
     gaps = block.moves(slice(waiting + 1, 2 * count - waiting, 2))
-    return np.concatenate([block[:1] - last_row, gaps]) if waiting else gaps
-
-
-def _far_pairs(half_square: float, before: float, count: int) -> int:
-    """Return how many of the next `count` pairs can be far, if no gap²/2σ² exceeds this."""
-    last = half_square / FAR - DELAY - before
-    return max(int(last), 0) if last < count else count
+    gaps = np.concatenate([block[:1] - last_row, gaps]) if waiting else gaps
+    return np.arange(1, count + 1), gaps

@@ -48,6 +48,11 @@ class Block:
         self.shape: tuple[int, ...] = rows.shape
         self.is_long = len(rows) >= _LONG_ROWS and rows.size >= _LONG_SIZE and not gaps
 
+    @property
+    def has_steps(self) -> bool:
+        """Whether whole steps are summed, for an alarm."""
+        return self.is_long and self.lead is not None
+
     def __len__(self) -> int:
         return self.shape[0]
 
@@ -89,7 +94,7 @@ class Block:
             return not np.isinf(self.rows).any()
         witness = self.rows
         if self.is_long and self._is_near_zero:  # the slower pass hides the wait for memory
-            witness = self.step_sums if self.lead is None else self.step_squares
+            witness = self.step_squares if self.has_steps else self.step_sums
         return bool(np.count_nonzero(np.isfinite(witness)) == witness.size)
 
     def times(self, t: Floats, looks: Ints) -> Floats:
@@ -134,16 +139,23 @@ class Block:
         total, trace = (sums_at(None, x, looks) for x in (deviations, squares))
         return total, trace, 2 * math.sqrt(largest(squares))
 
-    def longest_move(self, looks: Ints) -> float:
+    def longest_move(self) -> float:
         """Return a bound on how far any one column moves from a row to the next."""
-        if self.lead is None or not self._shares(looks):
-            return largest(self.extremes[1] - self.extremes[0])
-        counts = np.full((len(self.step_sums),) + (1,) * (len(self.shape) - 1), float(STEP))
-        counts[-1] = max(len(self) - STEP * (len(counts) - 1), 1)
-        # Half the square of a move within a step is at most that step's scatter.
-        scatter = self.step_squares * _ROUND_UP - self.step_sums * (self.step_sums / counts)
-        between = np.abs(self.moves(slice(self.lead or STEP, len(self), STEP)))
-        return float(np.maximum(np.sqrt(2 * largest(scatter)), largest(between)))
+        return largest(self._step_moves if self.has_steps else self.extremes[1] - self.extremes[0])
+
+    def restless(self, first: int, calm: Callable[[Ints], Floats]) -> Ints:
+        """Return every other place from `first`, 0 or 1, but for steps in which nothing moves far.
+
+        `calm` gives, from where a step starts, the square of a move that is not far. The first step
+        always stays.
+        """
+        lead = self.lead or 0
+        starts = np.arange(lead, len(self) - STEP + 1, STEP)
+        is_far = ~(self._step_moves[:-1] ** 2 <= calm(starts))
+        is_far[0], every_other = True, np.arange((first - lead) % 2, STEP, 2)
+        last = starts[-1] + STEP + every_other
+        inside = starts[is_far, None] + every_other
+        return np.concatenate([np.arange(first, lead, 2), inside.ravel(), last[last < len(self)]])
 
     def reference(self, t: Floats, earlier: Floats) -> Floats:
         """Return `earlier` where `t` values came before the block, and otherwise one of its own."""
@@ -171,6 +183,18 @@ class Block:
 
     def _shares(self, looks: Ints) -> bool:
         return self.is_long and len(looks) == 1
+
+    @cached_property
+    def _step_moves(self) -> Floats:
+        """A bound on any column's moves into the rows of each step, and last into the others."""
+        counts = np.full((len(self.step_sums),) + (1,) * (len(self.shape) - 1), float(STEP))
+        counts[-1] = max(len(self) - STEP * (len(counts) - 1), 1)
+        # Half the square of a move within a step is at most that step's scatter.
+        squares = 2 * (self.step_squares * _ROUND_UP - self.step_sums * (self.step_sums / counts))
+        entering = np.square(self.moves(slice(self.lead or STEP, len(self), STEP)))
+        entered = squares[not self.lead :][: len(entering)]
+        np.maximum(entered, entering, out=entered)
+        return np.asarray(np.sqrt(squares.reshape(len(squares), -1).max(axis=1)))
 
     def _less(self, reference: Floats) -> Floats:
         """Return the rows less `reference`, with 0 in a gap."""

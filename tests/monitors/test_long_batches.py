@@ -181,3 +181,15 @@ def test_a_frame_of_several_chunks_gives_what_its_array_gives(hold, monkeypatch)
     assert found.t == len(rows)
     assert_allclose(found.intervals().low, wanted.intervals().low, rtol=1e-12)
     assert_allclose(found.watch.groups.marks, wanted.watch.groups.marks, atol=1e-9)
+
+
+@pytest.mark.parametrize("name", ["variance", "variances"])
+@pytest.mark.parametrize(("dim", "cut"), [(1, 0), (1, 37), (1, 38), (3, 37)])
+def test_no_far_pair_of_heavy_tailed_rows_is_passed_over(name, dim, cut):
+    rows = np.random.default_rng(0).standard_t(2.2, (60_001, dim)) / 20
+    monitor = KINDS[name](0.0, 1.0).update(rows[:cut]).update(rows[cut:])
+    squares = np.square(rows[1::2] - rows[:-1:2])
+    squares = squares / 0.1 if name == "variances" else squares.sum(axis=1, keepdims=True) / 0.2
+    won = squares / (2 * np.arange(51, 51 + len(squares)))[:, None]
+    assert (won[15_000:] > 0.005).any()
+    assert_allclose(monitor.state.far_evidence, np.log1p(won * (won > 0.005)).sum(axis=0))

@@ -60,7 +60,7 @@ def test_steps_begin_after_the_lead(lead, order):
 def test_the_longest_move_covers_a_jump_anywhere_and_little_more(lead, row, offset):
     rows = uniform(offset)
     rows[row : row + 2, 1] = offset + np.array([-100, 100])
-    assert 200 <= Block(rows, lead).longest_move(np.array([LENGTH])) < 201
+    assert 200 <= Block(rows, lead).longest_move() < 201
 
 
 @every_lead
@@ -116,3 +116,15 @@ def test_one_odd_row_among_equal_ones_costs_no_digits(lead, usual, odd_row, odd)
     block, reference, square = Block(rows, lead), np.full(2, usual), (odd - usual) ** 2
     assert_allclose(block.moments(reference, looks)[1], [[square, square]], rtol=1e-14)
     assert_allclose(block.spread(reference, looks)[1], [2 * square], rtol=1e-14)
+
+
+@pytest.mark.parametrize("lead", [0, 17, LENGTH % STEP])
+@pytest.mark.parametrize("row", [1, 17, 64, 81, 5000, LENGTH - 1])
+def test_a_far_move_is_among_the_few_restless_rows(lead, row):
+    rows = uniform()
+    rows[row:, 1] += 10  # which leaves no trace in the scatter of a step that begins here
+    places = Block(rows, lead).restless(row % 2, lambda start: np.full(len(start), 50.0))
+    assert row in places
+    assert len(places) < 2 * STEP
+    assert (places % 2 == row % 2).all()
+    assert (np.diff(places) > 0).all()
