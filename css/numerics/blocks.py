@@ -29,6 +29,7 @@ _LONG_ROWS, _LONG_SIZE = 2 * STEP, 2**14
 _NEAR_ZERO, _FIRST_ROWS = 8, 16
 # Squares about the origin serve only if they are at most this many times the scatter.
 _MOST_CANCELLED = 2.0**10
+# With buffers this small, NumPy's operations read strided rows where they lie.
 _LEAST_BUFFER = 64
 # Covers what a step's scatter loses by cancellation.
 _ROUND_UP = 1 + 1e-13
@@ -69,7 +70,7 @@ class Block:
         if not self.is_long:
             return self.rows[later] - self.rows[earlier]
         with np.errstate():  # which restores the size of the buffers
-            np.setbufsize(_LEAST_BUFFER)  # or NumPy copies both to them, at twice the cost
+            np.setbufsize(_LEAST_BUFFER)
             return self.rows[later] - self.rows[earlier]
 
     @cached_property
@@ -130,9 +131,8 @@ class Block:
         """Return Σ(X − reference) and Σ‖X − reference‖² at each look, and a bound on ‖X − X′‖."""
         if self._shares(looks):
             total, squares = sums_at(None, self.step_sums, looks), squared_norms(self._deviations)
-            if _cancels_little(
-                trace := sums_at(None, squares, looks), squared_norms(total) / len(self)
-            ):
+            trace = sums_at(None, squares, looks)
+            if _cancels_little(trace, squared_norms(total) / len(self)):
                 total, growth = recentered(len(self), total, 0.0, reference - self.origin)
                 return total, trace + growth.sum(axis=-1), 2 * math.sqrt(largest(squares))
         squares = squared_norms(deviations := self._less(reference))

@@ -307,3 +307,11 @@ def test_a_run_that_stretches_would_hide_still_rings(start, steps):
     gains = np.full(1030, -5.0)
     gains[start : start + steps] = 51 / steps
     assert cusum(np.zeros(()), gains, np.array(1e9), 9.0, np.array([1030])).tolist() == [np.inf]
+
+
+@pytest.mark.parametrize(("start", "steps"), [(1006, 4), (1024, 4)])
+def test_a_run_rings_whether_or_not_a_stretch_holds_it_whole(start, steps):
+    gains = np.zeros(1030)
+    gains[start : start + steps], gains[start + steps] = 51 / steps, -60 * (start < 1024)
+    gains[start - 3] = -60 * (start < 1024)
+    assert cusum(np.zeros(()), gains, np.array(1e9), 9.0, np.array([1030])).tolist() == [np.inf]

@@ -187,9 +187,22 @@ def test_a_frame_of_several_chunks_gives_what_its_array_gives(hold, monkeypatch)
 @pytest.mark.parametrize(("dim", "cut"), [(1, 0), (1, 37), (1, 38), (3, 37)])
 def test_no_far_pair_of_heavy_tailed_rows_is_passed_over(name, dim, cut):
     rows = np.random.default_rng(0).standard_t(2.2, (60_001, dim)) / 20
-    monitor = KINDS[name](0.0, 1.0).update(rows[:cut]).update(rows[cut:])
+    monitor = KINDS[name](0.0, 1e-3).update(rows[:cut] / 1000).update(rows[cut:] / 1000)
     squares = np.square(rows[1::2] - rows[:-1:2])
     squares = squares / 0.1 if name == "variances" else squares.sum(axis=1, keepdims=True) / 0.2
     won = squares / (2 * np.arange(51, 51 + len(squares)))[:, None]
     assert (won[15_000:] > 0.005).any()
     assert_allclose(monitor.state.far_evidence, np.log1p(won * (won > 0.005)).sum(axis=0))
+
+
+@pytest.mark.parametrize("name", ["box", "variance"])
+def test_the_alarm_for_the_mean_names_the_row_by_which_it_rang(name):
+    shifted(rows := uniform(1))
+    (alarm,) = KINDS[name](0.0, 1.0).update(rows).alarms
+    assert KINDS[name](0.0, 1.0).update(rows[: alarm.t]).alarms == (alarm,)
+    assert not KINDS[name](0.0, 1.0).update(rows[: alarm.t - 1]).alarms
+
+
+def test_the_alarm_judges_its_blocks_before_they_fill_the_memory(peak_memory):
+    rows = np.broadcast_to(np.random.default_rng(0).random((60_000, 1), "f4"), (60_000, 400))
+    assert peak_memory(lambda: css.PerColumn(0, 1).update(rows)) < 15e6

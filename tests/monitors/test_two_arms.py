@@ -295,3 +295,13 @@ def test_a_long_path_counts_each_arm_s_rows_exactly():
     assert arms.path(rows, treated, [n]).radii == pytest.approx(
         arms.update(rows, treated).sphere().radius, rel=1e-12
     )
+
+
+def test_a_region_at_another_level_is_that_of_a_monitor_made_for_it():
+    rng = np.random.default_rng(0)
+    rows, treated = rng.random((500, 2)), rng.random(500) < 0.5
+    usual, strict = (
+        css.TwoArms(css.Bounded, lower=0, upper=1, alpha=x).update(rows, treated)
+        for x in (0.05, 0.001)
+    )
+    assert usual.current(0.001).radius == pytest.approx(strict.current().radius, rel=1e-12)

@@ -109,3 +109,25 @@ def test_the_radius_is_finite_only_if_every_farther_mean_is_excluded(t, level):
     least = mixture.log_wealth(sample, errors).min()
     assert least >= level or radius == np.inf
     assert radius < np.inf or t < 30
+
+
+def test_the_cut_pays_for_a_far_mean_by_markovs_inequality():
+    """No bet reaches this level from 20 rows' squares, so the cut's wealth is all there is."""
+    sample, error = Sample(*np.array([[20.0], [10.0], [10.0]])), 1e6
+    bets_alone = TwoMoments(1).log_wealth(sample, np.array([99.0]))
+    wealth = TwoMoments(1).log_wealth(sample, np.array([error]))
+    assert wealth >= math.log(error**2 * 1e-4 / 21) > 15
+    assert wealth <= max(math.log(error**2 * 1e-4 / 21), bets_alone + 1)
+
+
+@pytest.mark.parametrize(("trace", "doubt"), [(90, 0), (500, 0.8), (40_100, 40)])
+def test_rows_that_vary_more_than_was_stated_leave_a_doubt(trace, doubt):
+    assert Sample(*np.array([[100.0], [trace], [trace]])).doubt == pytest.approx([doubt])
+
+
+def test_the_trace_is_exact_where_floats_cannot_hold_the_average():
+    rows = 2.0**52 + np.random.default_rng(0).integers(4, size=(60, 2))
+    monitor = css.HeavyTailed(8)
+    for batch in np.split(rows, 20):
+        monitor.update(batch)
+    assert monitor.state.scatter == pytest.approx([60 * (rows - 2.0**52).var(axis=0).sum()])
