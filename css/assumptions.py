@@ -182,9 +182,9 @@ class Assumptions:
 
 def _brief(value: float | Floats) -> str:
     """Return a number or an array as NumPy would print it, which takes as long as a small batch."""
-    if not getattr(value, "ndim", 0):
-        return f"{float(value):g}"
-    if (array := np.asarray(value)).ndim > 1:
+    if (array := np.asarray(value)).ndim == 0:
+        return f"{float(array):g}"
+    if array.ndim > 1:
         text = np.array2string(array, threshold=6, edgeitems=2, formatter={"all": "{:g}".format})
         return text.replace("\n", "")
     if len(array) > 6:

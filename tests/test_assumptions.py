@@ -19,3 +19,7 @@ MEAN = "a constant conditional mean"
 )
 def test_assumptions_are_put_into_words(given, text):
     assert str(Assumptions(**given)) == text
+
+
+def test_bounds_in_lists_are_described_as_arrays_are():
+    assert str(Assumptions(lower=[0, 0], upper=(1, 2))).endswith("[0 0] ≤ X ≤ [1 2]")
