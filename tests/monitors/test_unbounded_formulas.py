@@ -112,12 +112,10 @@ def test_the_radius_is_finite_only_if_every_farther_mean_is_excluded(t, level):
 
 
 def test_the_cut_pays_for_a_far_mean_by_markovs_inequality():
-    """No bet reaches this level from 20 rows' squares, so the cut's wealth is all there is."""
-    sample, error = Sample(*np.array([[20.0], [10.0], [10.0]])), 1e6
-    bets_alone = TwoMoments(1).log_wealth(sample, np.array([99.0]))
+    """Here the cut has won more than the bets that reach so far, and less than the best could."""
+    sample, error = Sample(*np.array([[12.0], [6.0], [6.0]])), 3e5
     wealth = TwoMoments(1).log_wealth(sample, np.array([error]))
-    assert wealth >= math.log(error**2 * 1e-4 / 21) > 15
-    assert wealth <= max(math.log(error**2 * 1e-4 / 21), bets_alone + 1)
+    assert wealth == pytest.approx(math.log(error**2 * 1e-4 / 13), rel=1e-12)
 
 
 @pytest.mark.parametrize(("trace", "doubt"), [(90, 0), (500, 0.8), (40_100, 40)])
