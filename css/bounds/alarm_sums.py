@@ -11,7 +11,8 @@ from css.bounds.alarm_looks import BLOCKS, among
 from css.bounds.channels import Channels
 from css.numerics.arrays import Floats
 from css.numerics.blocks import STEP, Block, recentered
-from css.numerics.layouts import clipped, run_squares, run_sums
+from css.numerics.gaps import GappedBlock, zeroed
+from css.numerics.layouts import clipped, run_counts, run_squares, run_sums
 
 # Sums about a point this many scales from the origin keep ten digits when they are moved to it.
 _NEAR_ORIGIN = 1000
@@ -60,8 +61,8 @@ def shared_steps(channels: Channels, state: Gauge, block: Block, count: int) -> 
     if np.count_nonzero(np.abs(shift) > _NEAR_ORIGIN * unit):
         return None
     steps, whole = empty_sums(count, len(shift)), slice(-1 - count, -1)
-    steps[0] = STEP
-    steps[1], steps[2] = recentered(STEP, block.step_sums[whole], block.step_squares[whole], shift)
+    steps[0] = sizes = block.step_counts[whole] if isinstance(block, GappedBlock) else STEP
+    steps[1], steps[2] = recentered(sizes, block.step_sums[whole], block.step_squares[whole], shift)
     return steps
 
 
@@ -78,15 +79,14 @@ def block_sums(
         values = measured(channels, state, rows)
     else:
         values, short = rows[:eights, short] - state.origin[short], slice(None)
-    if channels.gaps and (absent := np.isnan(values)).any():
-        np.putmask(values, absent, 0.0)
-        present = (~absent).astype(float)
+    if channels.gaps:
+        zeroed(values, present := values == values)
     if channels.are_clipped:
         clipped(values, -state.reach, state.reach)
 
     def summed(length: int, at: tuple[slice, ...]) -> Floats:
         sums = empty_sums(len(part := values[at]) // length, part.shape[1])
-        sums[0] = length if present is None else run_sums(present[at], length)
+        sums[0] = length if present is None else run_counts(present[at], length)
         sums[1] = run_sums(part, length)
         if length == 1:
             np.square(sums[1], out=sums[2])

@@ -20,6 +20,8 @@ class Bound(ABC, Generic[S]):
     metric: Metric = EUCLIDEAN
     #: Whether one e-process gives the regions at every level. If so, write `log_e_value` too.
     every_level = False
+    #: Whether it reads a long block through its reductions alone.
+    only_sums = False
 
     @abstractmethod
     def start(self, dim: int) -> S:
@@ -32,6 +34,10 @@ class Bound(ABC, Generic[S]):
     @abstractmethod
     def region(self, state: S, log_level: float) -> tuple[Floats, Floats]:
         """Return the centres and radii that ever miss with chance at most exp(−`log_level`)."""
+
+    def advance_block(self, state: S, block: Block, looks: Ints, *more: Any, **named: Any) -> S:
+        """Return `advance` of a block, whose checks and alarms may have summed it already."""
+        return self.advance(state, block.rows, looks, *more, **named)
 
     def log_e_value(self, state: S, mean: Floats) -> float:
         """Return the logarithm of the e-process for "the mean is `mean`"."""
@@ -62,8 +68,10 @@ class Bound(ABC, Generic[S]):
 class BlockBound(Bound[S]):
     """A bound that reads its rows through the reductions of a `Block`."""
 
+    only_sums = True
+
     @abstractmethod
-    def advance_block(self, state: S, block: Block, looks: Ints) -> S:
+    def advance_block(self, state: S, block: Block, looks: Ints, *more: Any, **named: Any) -> S:
         """Return the states at each look."""
 
     @final

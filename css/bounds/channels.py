@@ -38,12 +38,8 @@ class Channels(NamedTuple):
 
     @property
     def are_plain(self) -> bool:
-        """Whether they are just all the columns, of which no value is missing or bad."""
-        return (
-            self.weights is None
-            and self.columns.step in (None, 1)
-            and not (self.gaps or self.contamination)
-        )
+        """Whether they are just all the columns, of which no value is bad."""
+        return self.weights is None and self.columns.step in (None, 1) and not self.contamination
 
     def stretched(self, factor: float) -> "Channels":
         """Return the channels of rows whose standard deviation may be `factor` times as large."""

@@ -6,7 +6,8 @@ cosh‖Σ[φ(λ(X − m)) + a(m − μ)]‖ · exp(−Σ[log(1 + q) + b‖m − 
 
 import math
 from bisect import bisect_right
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -19,14 +20,17 @@ from css.numerics.arrays import (
     Bools,
     Floats,
     Ints,
+    cumulate,
     look_times,
     norms,
     repeated,
     squared_norms,
     weighted_sums_at,
 )
+from css.numerics.blocks import Block
+from css.numerics.layouts import after_each, taken, with_one_look
 from css.numerics.rounding import ROUND_UP, with_rounding
-from css.numerics.states import at_look, joined, mapped
+from css.numerics.states import at_look, joined, mapped, replaced
 
 #: Rows since the warm-up at which the pilot and the weights change. Each epoch is a quarter longer.
 EPOCH_STARTS = [round(48 * (1.25**k - 1)) for k in range(180)]
@@ -138,6 +142,35 @@ class ClippedBound(Bound[ClippedState]):
                 state = at_look(states, -1)
         return joined(pieces)._replace(early_rows=repeated(early, looks))
 
+    def advance_block(self, state: ClippedState, block: Block, looks: Ints) -> ClippedState:
+        """Return the sums at each look. Replications with gaps go through each epoch together."""
+        if not block.gaps:
+            return self.advance(state, block.rows, looks)
+        block, t, looks = cast(tuple[Block, Ints, Ints], block.in_own_time(state.t, looks))
+        early, after = state.early_rows.copy(), t + looks[-1]
+        for column in np.flatnonzero(t < self._warm_up):
+            new = block.rows[: min(after[column], self._warm_up) - t[column], column]
+            early[column, t[column] : t[column] + len(new)] = new
+        state = state._replace(early_rows=np.empty((len(t), 0)))
+        states = mapped(lambda x: np.repeat(x[None], len(looks), axis=0), state)
+        reached = np.maximum(t, self._warm_up)
+        while len(waiting := np.flatnonzero(reached < after)):
+            start, end = self._epoch(int(reached[waiting].min()))
+            at = waiting[reached[waiting] < end]
+            own = at_look(at_look(states, -1), at)._replace(t=reached[at] * 1.0)
+            if self._recenters and (opens := reached[at] == start).any():
+                moved = self._recentered(own, early[at] if start == self._warm_up else None)
+                own = mapped(partial(replaced, opens), own, moved)
+            begin = reached[at] - t[at]
+            stops = (looks[:, at] - begin).clip(0, end - reached[at])
+            places = (begin[:, None] + np.arange(stops.max())).T
+            rows = taken(block.rows if len(at) == len(t) else block.rows[:, at], places)
+            found = self._within_epoch(own, rows, stops, start)
+            for field, part in zip(states, found, strict=True):
+                field[:, at] = replaced(stops == 0, part, field[:, at])
+            reached[at] = end
+        return states._replace(t=t + looks * 1.0, early_rows=repeated(early, looks))
+
     def region(self, state: ClippedState, log_level: float) -> tuple[Floats, Floats]:
         """Return the estimate and its radius, or the pilot's ball while that is smaller."""
         ball = tightened(state, self._boundary(log_level))
@@ -190,8 +223,11 @@ class ClippedBound(Bound[ClippedState]):
     def _within_epoch(
         self, state: ClippedState, rows: Floats, looks: Ints, epoch_start: int
     ) -> ClippedState:
-        """Return the states at each look into rows that share one pilot and one bet."""
-        t = look_times(state.t, rows, looks)
+        """Return the states at each look into rows that share one pilot and one bet.
+
+        With a second axis, `looks` gives each replication its own.
+        """
+        t = look_times(state.t, rows, looks) if looks.ndim == 1 else state.t + looks
         states = ClippedState._make([repeated(x, looks) for x in state])._replace(t=t)
         if epoch_start < self._warm_up:
             return states
@@ -204,10 +240,14 @@ class ClippedBound(Bound[ClippedState]):
         with np.errstate(over="ignore", invalid="ignore"):  # such rows just meet the caps
             shrink = influence(bet.lam * lengths, bet.depth) / lengths.clip(1e-300, np.inf)
             spread, outliers = self._watch(state, lengths * lengths, looks, epoch_start)
+        if (common := with_one_look(shrink, looks)).ndim == 1:
+            total = weighted_sums_at(state.total, shrink, deviations, common)
+        else:
+            total = state.total + after_each(cumulate(shrink[..., None] * deviations), looks, 0.0)
         counts = t - state.t
         return states._replace(
             weight=state.weight + counts * bet.weight,
-            total=weighted_sums_at(state.total, shrink, deviations, looks),
+            total=total,
             penalty=state.penalty + counts * bet.penalty,
             quadratic=state.quadratic + counts * bet.quadratic,
             spread_evidence=spread,

@@ -77,7 +77,7 @@ def gathered(channels: Channels, state: Groups, block: Block, log_rare: float) -
     rows, t, opening = block.rows[:, channels.columns], state.t + len(block), _opening(channels)
     may_share = block.is_long and block.lead == -state.t % STEP and channels.are_plain
     if may_share and block.lead:
-        state = gathered(channels, state, Block(block[: block.lead]), log_rare)
+        state = gathered(channels, state, block.part(slice(block.lead)), log_rare)
         rows = rows[block.lead :]
     if state.t < opening <= t:
         first, rows = rows[: opening - state.t], rows[opening - state.t :]

@@ -11,7 +11,7 @@ import numpy as np
 
 from css.numerics.arrays import Floats, Ints, cumulate, row_times
 from css.numerics.few import largest, least
-from css.numerics.layouts import after_each
+from css.numerics.layouts import after_each, with_one_look
 
 #: The chance of a false alarm, as a share of α.
 FALSE_ALARM_SHARE = 1e-3
@@ -54,6 +54,7 @@ def cusum(evidence: Floats, gains: Floats, t: Floats, log_level: float, looks: I
     that the alarm rings, at level exp(−`log_level`).
     """
     lowest_boundary = log_level + 2 * math.log(least(t) + 1)
+    looks = with_one_look(gains, looks)
     is_long = looks.shape == (1,) and len(gains) > max(_LONG, gains[0].size)
     if is_long and (quiet := _quiet_end(evidence, gains, lowest_boundary)) is not None:
         return quiet[None]

@@ -8,16 +8,16 @@ from typing import Any, Self, cast
 
 import numpy as np
 
-from css.bounds.base import BlockBound, Bound
+from css.bounds.base import Bound
 from css.bounds.bounded import BoundedBound
 from css.bounds.rescaled import LARGEST, Units
-from css.bounds.skipping import Skipping, advance_skipping, replaced
+from css.bounds.skipping import Skipping, advance_skipping
 from css.data.support import Box
 from css.numerics.arrays import Bools, Floats, Ints
 from css.numerics.blocks import Block
 from css.numerics.observed import Observed
 from css.numerics.rounding import with_more_rounding
-from css.numerics.states import at_look, mapped
+from css.numerics.states import at_look, mapped, replaced
 
 # What rescaling a value, scaling it back and adding a radius can lose, as a share of its size.
 _RESCALING_LOSS = 4 * 2.0**-53
@@ -33,7 +33,7 @@ class EachColumn:
     def __init__(
         self, bound_for: Callable[[int], Bound[Any]], scale: Floats, box: Box | None, skips: bool
     ) -> None:
-        self.scale, self.box, self.skips = scale, box, skips
+        self.box, self.skips = box, skips
         self.units = Units(scale, None if box is None else box.lower)
         self._bound_for, self._bounds = bound_for, dict[int, Bound[Any]]()
 
@@ -60,19 +60,15 @@ class EachColumn:
         """Return the states at each look."""
         bound = self.bound(block.shape[-1])
         if self.skips:
-            return advance_skipping(bound, state, self.units.of(block.rows), looks)
-        columns, unit = by_column(state), self.units.columns(block)
-        if isinstance(bound, BlockBound):
-            states = bound.advance_block(columns, unit, looks)
-        else:
-            states = bound.advance(columns, unit.rows, looks)
+            return advance_skipping(bound, state, block, self.units, looks)
+        states = bound.advance_block(by_column(state), self.units.columns(block), looks)
         return states._replace(t=states.t[..., 0])
 
     def observed(self, whole: Observed) -> Observed:
         """Return what `Bounded` keeps of each rescaled column, from what it keeps of whole rows."""
         origin, low, high = map(self.units.of, (whole.origin, whole.minimum, whole.maximum))
-        vectors = {"origin": origin, "offset": whole.offset / self.scale, "minimum": low}
-        vectors |= {"maximum": high, "scatter": whole.diagonal / self.scale**2}
+        vectors = {"origin": origin, "offset": whole.offset / self.units.scale, "minimum": low}
+        vectors |= {"maximum": high, "scatter": whole.diagonal / self.units.scale**2}
         empty = self.bound(len(origin)).start(1)
         each = mapped(lambda x: np.broadcast_to(x, (len(origin), *x.shape)), empty)
         state: Observed = each._replace(t=whole.t, **{k: x[:, None] for k, x in vectors.items()})
@@ -89,7 +85,7 @@ class EachColumn:
         columns, bound, dim = self._opened(state)
         columns, blank = self._solvable(columns, bound)
         unit, radii = bound.sides(columns, -math.log(alpha / dim))
-        center, radii = unit[..., 0] * self.scale, radii * self.scale
+        center, radii = unit[..., 0] * self.units.scale, radii * self.units.scale
         if self.box is None:
             blank = blank | (np.abs(unit[..., 0]) >= LARGEST / 10)
         else:
@@ -112,7 +108,7 @@ class EachColumn:
             return np.inf
         columns, bound, dim = self._opened(state)
         columns, blank = self._solvable(columns, bound)
-        unit, lost = self.units.of(mean), _RESCALING_LOSS * np.abs(mean) / self.scale
+        unit, lost = self.units.of(mean), _RESCALING_LOSS * np.abs(mean) / self.units.scale
         # A candidate gets the benefit of the rounding, wherever that could matter. A finite set's
         # radius falls to nothing, so there it always could.
         if lost.max() * state.t > 1e-6 or bound.assumptions.population:
@@ -125,7 +121,8 @@ class EachColumn:
     def carried_over(self, state: Any, old: "EachColumn") -> Any:
         """Return a state of `old`, whose promise is stricter, in these columns' units."""
         columns, bound, dim = self._opened(state)
-        sums = bound.carried_over(columns, old.bound(dim), old.scale / self.scale * np.ones(dim))
+        unit = old.units.scale / self.units.scale * np.ones(dim)
+        sums = bound.carried_over(columns, old.bound(dim), unit)
         sums = sums._replace(t=state.t)
         return state._replace(sums=sums) if self.skips else sums
 

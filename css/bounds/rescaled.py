@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from css.numerics.arrays import Floats, Ints
+from css.numerics.arrays import Bools, Floats, Ints
 from css.numerics.blocks import Block
+from css.numerics.gaps import GappedBlock
 
 #: Rescaled rows are held below this size, so that a wild one cannot overflow.
 LARGEST = 1e300
@@ -33,8 +34,8 @@ class Units(NamedTuple):
     def columns(self, block: Block) -> Block:
         """Return a block of shape (n, ..., d) in these units, with shape (n, ..., d, 1)."""
         if block.is_long and 1 / _MODERATE < self.scale.min() <= self.scale.max() < _MODERATE:
-            return _Rescaled(block, self)
-        return Block(self.of(block.rows)[..., None], gaps=block.gaps)
+            return (_RescaledGaps if block.gaps else _Rescaled)(block, self)
+        return type(block)(self.of(block.rows)[..., None])
 
 
 class _Rescaled(Block):
@@ -42,7 +43,7 @@ class _Rescaled(Block):
 
     def __init__(self, block: Block, units: Units) -> None:
         self._block, self._units = block, units
-        self.shape, self.lead, self.gaps, self.is_long = (*block.shape, 1), block.lead, False, True
+        self.shape, self.lead, self.is_long = (*block.shape, 1), block.lead, True
 
     @cached_property
     def rows(self) -> Floats:  # type: ignore[override]
@@ -72,3 +73,15 @@ class _Rescaled(Block):
     @cached_property
     def step_squares(self) -> Floats:
         return (self._block.step_squares / self._units.scale**2)[..., None]
+
+
+class _RescaledGaps(_Rescaled, GappedBlock):
+    _block: GappedBlock
+
+    @cached_property
+    def present(self) -> Bools:
+        return self._block.present[..., None]
+
+    @cached_property
+    def count(self) -> Floats:  # type: ignore[override]
+        return self._block.count[..., None]

@@ -1,20 +1,18 @@
 """Advances columns that have gaps, each by its own values."""
 
-from collections.abc import Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from css.bounds.base import BlockBound, Bound
+from css.bounds.base import Bound
 from css.bounds.bounded import BoundedBound
-from css.numerics.arrays import Bools, Floats, Ints, look_times
+from css.bounds.rescaled import Units
+from css.numerics.arrays import Floats, Ints, look_times
 from css.numerics.blocks import Block
-from css.numerics.layouts import counts_at
-from css.numerics.states import arrays, mapped
-
-# From this many rows, a call for each column costs less than moving their alarms together.
-_TALL = 2**14
+from css.numerics.few import filled
+from css.numerics.gaps import GappedBlock
+from css.numerics.states import mapped, replaced
 
 
 class Skipping(NamedTuple):
@@ -31,52 +29,34 @@ class Skipping(NamedTuple):
         return self.sums._replace(t=self.counts)
 
 
-def advance_skipping(bound: Bound[Any], state: Skipping, values: Floats, looks: Ints) -> Skipping:
-    """Return the states at each look into `values`, of shape (n, ..., d), with NaN for a gap."""
-    present, before = ~np.isnan(values), np.broadcast_to(state.counts, values.shape[1:])
-    t, counts = look_times(state.t, values, looks), before + counts_at(present, looks)
-    blank = bound.start(1)
-    if present.all() and before.min() == before.max():
-        held = state.sums if before.any() else blank
-        sums = bound.advance(held._replace(t=before.flat[:1]), values[..., None], looks)
-        return Skipping(t, counts, sums._replace(t=t))
+def advance_skipping(
+    bound: Bound[Any], state: Skipping, block: Block, units: Units, looks: Ints
+) -> Skipping:
+    """Return the states at each look into a block of shape (n, ..., d), in these `units`."""
+    before, blank = filled(block.shape[1:], state.counts), bound.start(1)
+    t = look_times(state.t, block, looks)
+    if isinstance(block, GappedBlock) and _is_quicker_closed_up(bound, block, looks):
+        block = Block(block.rows.compress(block.present[:, 0], axis=0), lead=0)
+        looks = np.array([len(block)])
+    if not block.gaps and before.min() == before.max():
+        held = (state.sums if before.any() else blank)._replace(t=before.flat[:1])
+        sums = bound.advance_block(held, units.columns(block), looks)
+        return Skipping(t, filled((len(looks), *before.shape), sums.t), sums._replace(t=t))
 
     def for_each_column(field: Floats, empty: Floats) -> Floats:
         # A field that holds the first rows has none once they are used, but others may need room.
-        return np.broadcast_to(field if field.size else empty, (len(before), *empty.shape))
+        return filled((len(before), *empty.shape), field if field.size else empty)
 
-    held = mapped(for_each_column, state.sums, blank)
-    if type(bound) is BoundedBound or (isinstance(bound, BlockBound) and len(values) < _TALL):
-        block = Block(values[..., None], gaps=True)
-        sums = bound.advance_block(held._replace(t=before), block, looks)
-        if np.count_nonzero(idle := counts == before):
-            sums = mapped(partial(replaced, idle), sums, held)
-        return Skipping(t, counts, sums._replace(t=t))
-    values, present = np.asfortranarray(values), np.asfortranarray(present)
-    sums = mapped(lambda x: np.repeat(x[None], len(looks), axis=0), held)
-    for columns in _alike(present, before):
-        first = columns[0]
-        new = (counts[:, first] - before[first]).astype(np.int64)
-        stops, moved = np.unique(new[new > 0]), np.flatnonzero(new)[:, None]
-        start = mapped(lambda x, at=columns: x[at], held) if before[first] else blank
-        rows = values.T[columns].compress(present[:, first], axis=1).T[..., None]
-        states = bound.advance(start._replace(t=before[first, None]), rows, stops)
-        at = np.searchsorted(stops, new[new > 0])
-        for field, part in zip(arrays(sums), arrays(states), strict=True):
-            if part.size:
-                field[moved, columns] = part[at]
+    held = mapped(for_each_column, state.sums, blank)._replace(t=before)
+    gapped = block if block.gaps else GappedBlock(block.rows)
+    sums = bound.advance_block(held, units.columns(gapped), looks)
+    counts = sums.t
+    if np.count_nonzero(idle := counts == before):
+        sums = mapped(partial(replaced, idle), sums, held)
     return Skipping(t, counts, sums._replace(t=t))
 
 
-def _alike(present: Bools, before: Floats) -> Iterator[Ints]:
-    """Yield sets of columns that have new values, in the same rows, after equally many."""
-    complete = present.all(axis=0)
-    for count in np.unique(before[complete]):
-        yield np.flatnonzero(complete & (before == count))
-    yield from np.flatnonzero(present.any(axis=0) & ~complete)[:, None]
-
-
-def replaced(columns: Bools, field: Floats, stand_in: Floats) -> Floats:
-    """Return a state's `field` with `stand_in` in these `columns`."""
-    where = columns.reshape(*columns.shape, *(1,) * (field.ndim - columns.ndim))
-    return np.where(where, stand_in, field) if field.size else field
+def _is_quicker_closed_up(bound: Bound[Any], block: GappedBlock, looks: Ints) -> bool:
+    """Return whether a block is one column, with values whose neighbours the bound will read."""
+    is_one = block.shape[1:] == (1,) and len(looks) == 1 and block.count[0] > 0
+    return bool(is_one) and type(bound) is not BoundedBound

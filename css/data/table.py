@@ -11,6 +11,7 @@ from css.data.columns import Layout, Names
 from css.data.containers import index_of, is_number
 from css.numerics.arrays import Floats
 from css.numerics.blocks import STEP, Block
+from css.numerics.gaps import with_any_gaps
 from css.numerics.layouts import taken
 
 #: Rows are usually read this many numbers at a time.
@@ -78,7 +79,7 @@ class Table(NamedTuple):
                 first = chunk_start + start
                 rows = self._floats(chunk[start : start + step], first)
                 lead = None if before is None else -(before + first) % STEP
-                yield first, Block(rows, lead, self.gaps)
+                yield first, (with_any_gaps if self.gaps else Block)(rows, lead)
 
     def floats(self, start: int, stop: int) -> Floats:
         """Return some rows that have already passed `check_finite`."""

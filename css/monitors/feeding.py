@@ -216,7 +216,7 @@ class StreamMonitor(Monitor[S]):
     ) -> S:
         """Return the states at `looks` into a span of a block, which starts at row `first`."""
         share = {key: x[first:][span] for key, x in per_row.items()}
-        part = block if looks[-1] == len(block) else Block(block[span], gaps=block.gaps)
+        part = block if looks[-1] == len(block) else block.part(span)
         return self.advance_block(state, part, looks, **share)
 
     def _bound_alarms(self, table: Table, per_row: dict[str, Floats]) -> list[Alarm]:

@@ -9,7 +9,7 @@ from typing import Any, Literal, Self, cast
 import numpy as np
 
 from css.assumptions import AssumptionError, Assumptions
-from css.bounds.base import BlockBound, Bound
+from css.bounds.base import Bound
 from css.bounds.channels import Channels, within
 from css.bounds.each_column import EachColumn, by_column
 from css.bounds.mixture import p_from_log_e
@@ -28,6 +28,7 @@ from css.monitors.summaries import columns_state
 from css.numerics.arrays import Bools, Floats, Ints, norms
 from css.numerics.blocks import Block
 from css.numerics.checks import count, scale
+from css.numerics.gaps import with_any_gaps
 from css.regions.balls import Ellipsoid
 from css.regions.intervals import Intervals, half_widths
 from css.regions.paths import ColumnPath
@@ -38,7 +39,6 @@ _KINDS = {
     ("sigma",): ("drift",),
     ("variance",): ("contamination", "clipped"),
 }
-_LONGER_BLOCKS = 4
 _UNIT_RANGE = Box(0.0, 1.0, None, rescale=False)
 _CONTRADICTED = "the rows contradict the stated {}. No interval is given."
 
@@ -244,7 +244,7 @@ class PerColumn(ConfidenceSequence[Any]):
 
     def advance(self, state: Any, rows: Floats, looks: Ints) -> Any:
         """Return the states at each look, with the columns as the last replication axis."""
-        return self.each.advance(state, Block(rows), looks)
+        return self.each.advance(state, (with_any_gaps if self.each.skips else Block)(rows), looks)
 
     def advance_block(self, state: Any, block: Block, looks: Ints, **per_row: Floats) -> Any:
         """Return the states at each look into a block."""
@@ -296,19 +296,12 @@ class PerColumn(ConfidenceSequence[Any]):
         if self.declared_support is not None:
             found = within(self.limits, dim, every_column=True)
         else:
-            found = Channels("variance", slice(None), self.each.scale * np.ones(dim))
+            found = Channels("variance", slice(None), self.each.units.scale * np.ones(dim))
         return found._replace(contamination=self.assumptions.contamination, gaps=self.each.skips)
-
-    def block_rows(self, dim: int) -> int:
-        """Return enough rows to outweigh a call for each column, if gaps make that necessary."""
-        one_by_one = self.each.skips and self.declared_support is None
-        return super().block_rows(dim) * (_LONGER_BLOCKS if one_by_one else 1)
 
     def only_sums(self, dim: int) -> bool:
         """Return whether the columns' bound reads blocks, and they have no gaps."""
-        reads = isinstance(self.each.bound(dim), BlockBound) and not self.overrides(
-            PerColumn.advance
-        )
+        reads = self.each.bound(dim).only_sums and not self.overrides(PerColumn.advance)
         return reads and not self.each.skips
 
     def checked_blocks(self, table: Table) -> Iterator[tuple[int, Block]]:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from css.assumptions import Alarm, AssumptionError, listed
-from css.bounds.base import BlockBound, Bound
+from css.bounds.base import Bound
 from css.bounds.channels import Channels, of_spread, within
 from css.bounds.mixture import p_from_log_e
 from css.data.columns import Layout, Names
@@ -353,7 +353,7 @@ class BoundSequence(ConfidenceSequence[S]):
 
     def only_sums(self, dim: int) -> bool:
         """Return whether the bound reads blocks, and keeps no matrix."""
-        reads = isinstance(self.bound, BlockBound) and not self.overrides(BoundSequence.advance)
+        reads = self.bound.only_sums and not self.overrides(BoundSequence.advance)
         return reads and not self.spectrum_size(dim)
 
     def start(self, dim: int) -> S:
@@ -366,9 +366,9 @@ class BoundSequence(ConfidenceSequence[S]):
 
     def advance_block(self, state: S, block: Block, looks: Ints, **per_row: Floats) -> S:
         """Return the bound's states at each look into a block."""
-        if isinstance(self.bound, BlockBound) and not self.overrides(BoundSequence.advance):
-            return cast(S, self.bound.advance_block(state, block, looks, **per_row))
-        return super().advance_block(state, block, looks, **per_row)
+        if self.overrides(BoundSequence.advance):
+            return super().advance_block(state, block, looks, **per_row)
+        return self.bound.advance_block(state, block, looks, **per_row)
 
     def region(self, state: S) -> tuple[Floats, Floats]:
         """Return the bound's centres and radii at the monitor's own alpha."""

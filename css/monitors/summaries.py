@@ -34,7 +34,8 @@ def columns_state(like: ConfidenceSequence[Any], each: EachColumn, summary: Summ
     if each.box is not None:  # these were inside before rescaling rounded them
         points[1:] = np.clip(points[1:], -ROUNDING, 1 + ROUNDING)
     with np.errstate(over="ignore"):
-        offset, squares = whole.offset / each.scale, whole.diagonal / each.scale / each.scale
+        scale = each.units.scale
+        offset, squares = whole.offset / scale, whole.diagonal / scale / scale
     states: list[Any] = []
     for at in range(dim):
         origin, low, high = points[:, at, None]

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Callable
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from css.numerics.arrays import (
-    Bools,
     Floats,
     Ints,
     column_products,
@@ -19,7 +19,7 @@ from css.numerics.arrays import (
     sums_at,
 )
 from css.numerics.few import largest
-from css.numerics.layouts import counts_at, extremes_at, run_squares, run_sums, taken
+from css.numerics.layouts import extremes_at, run_squares, run_sums, taken
 
 #: A long block is summed this many rows at a time, which is how the alarms read it.
 STEP = 64
@@ -36,29 +36,40 @@ _ROUND_UP = 1 + 1e-13
 
 
 class Block:
-    """Rows of shape (n, ..., d). With `gaps`, NaN stands for no value.
-
-    A bound reads a block with gaps as replications of one column, of shape (n, replications, 1).
+    """Rows of shape (n, ..., d).
 
     Each reduction is taken at most once, and those of a long block seldom need a copy of it. If an
     alarm is to read whole steps, they begin after `lead` rows. Otherwise there are none.
     """
 
-    def __init__(self, rows: Floats, lead: int | None = None, gaps: bool = False) -> None:
-        self.rows, self.lead, self.gaps = rows, lead, gaps
+    #: Whether NaN stands for no value, as in a `GappedBlock`.
+    gaps = False
+    least_and_greatest: tuple[np.ufunc, np.ufunc] = np.minimum, np.maximum
+
+    def __init__(self, rows: Floats, lead: int | None = None) -> None:
+        self.rows, self.lead = rows, lead
         self.shape: tuple[int, ...] = rows.shape
-        self.is_long = len(rows) >= _LONG_ROWS and rows.size >= _LONG_SIZE and not gaps
+        self.is_long = len(rows) >= _LONG_ROWS and rows.size >= _LONG_SIZE
 
     @property
     def has_steps(self) -> bool:
         """Whether whole steps are summed, for an alarm."""
         return self.is_long and self.lead is not None
 
+    @property
+    def count(self) -> int:
+        """The number of values in each column."""
+        return self.shape[0]
+
     def __len__(self) -> int:
         return self.shape[0]
 
     def __getitem__(self, at: int | slice | Ints) -> Floats:
         return taken(self.rows, at) if isinstance(at, np.ndarray) else self.rows[at]
+
+    def part(self, span: slice) -> "Block":
+        """Return some of the rows, as a block of their own."""
+        return type(self)(self.rows[span])
 
     def moves(self, later: slice | Ints) -> Floats:
         """Return some rows, each less the row before it, as a new array."""
@@ -90,52 +101,44 @@ class Block:
         return np.fmin(low, own[0]), np.fmax(high, own[1])
 
     def is_surely_finite(self) -> bool:
-        """Return True only if no value is infinite or, without `gaps`, NaN."""
-        if self.gaps:
-            return not np.isinf(self.rows).any()
+        """Return True only if no value is infinite or NaN."""
         witness = self.rows
         if self.is_long and self._is_near_zero:  # the slower pass hides the wait for memory
             witness = self.step_squares if self.has_steps else self.step_sums
         return bool(np.count_nonzero(np.isfinite(witness)) == witness.size)
 
     def times(self, t: Floats, looks: Ints) -> Floats:
-        """Return the count at each look, after `t` earlier values. With `gaps` each has its own."""
-        return t + counts_at(self._present, looks) if self.gaps else look_times(t, self, looks)
+        """Return the count at each look, after `t` earlier values."""
+        return look_times(t, self, looks)
 
     def in_own_time(self, t: Floats, looks: Ints) -> "OwnTime":
-        """Return the block without its gaps, each replication's last value repeated to fill it."""
-        if not self.gaps:
-            return OwnTime(self, int(t.flat[0]), looks)
-        counts = counts_at(self._present, looks).astype(np.int64)
-        values = np.append(self.rows[..., 0].T[self._present.T], 0.0)
-        ends = np.cumsum(counts[-1])[:, None]
-        places = np.minimum(ends - counts[-1, :, None] + np.arange(counts.max() + 1), ends - 1)
-        return OwnTime(Block(values.take(places).T[..., None]), t.astype(np.int64), counts)
+        """Return the rows without gaps, after `t` earlier ones."""
+        return OwnTime(self, int(t.flat[0]), looks)
 
     def total(self, start: Floats, reference: Floats, looks: Ints) -> Floats:
         """Return `start` plus Σ(X − reference) at each look."""
         if not self._shares(looks):
-            return sums_at(start, self._less(reference), looks)
-        return sums_at(start + len(self) * (self.origin - reference), self.step_sums, looks)
+            return sums_at(start, self.less(reference), looks)
+        return sums_at(start + self.count * (self.origin - reference), self.step_sums, looks)
 
     def moments(self, reference: Floats, looks: Ints) -> tuple[Floats, Floats]:
         """Return each column's Σ(X − reference) and Σ(X − reference)² at each look."""
         if self._shares(looks):
             total, squares = (sums_at(None, x, looks) for x in (self.step_sums, self.step_squares))
-            if _cancels_little(squares, total * (total / len(self))):
-                return recentered(len(self), total, squares, reference - self.origin)
-        deviations = self._less(reference)
+            if _cancels_little(squares, total * (total / np.maximum(self.count, 1))):
+                return recentered(self.count, total, squares, reference - self.origin)
+        deviations = self.less(reference)
         return sums_at(None, deviations, looks), square_sums_at(deviations, looks)
 
     def spread(self, reference: Floats, looks: Ints) -> tuple[Floats, Floats, float]:
         """Return Σ(X − reference) and Σ‖X − reference‖² at each look, and a bound on ‖X − X′‖."""
         if self._shares(looks):
-            total, squares = sums_at(None, self.step_sums, looks), squared_norms(self._deviations)
+            total, squares = sums_at(None, self.step_sums, looks), squared_norms(self.deviations)
             trace = sums_at(None, squares, looks)
             if _cancels_little(trace, squared_norms(total) / len(self)):
                 total, growth = recentered(len(self), total, 0.0, reference - self.origin)
                 return total, trace + growth.sum(axis=-1), 2 * math.sqrt(largest(squares))
-        squares = squared_norms(deviations := self._less(reference))
+        squares = squared_norms(deviations := self.less(reference))
         total, trace = (sums_at(None, x, looks) for x in (deviations, squares))
         return total, trace, 2 * math.sqrt(largest(squares))
 
@@ -159,12 +162,11 @@ class Block:
 
     def reference(self, t: Floats, earlier: Floats) -> Floats:
         """Return `earlier` where `t` values came before the block, and otherwise one of its own."""
-        if np.count_nonzero(t) == t.size:
-            return earlier
-        if not self.gaps:
-            return self[0]
-        first = taken(self.rows, self._present.argmax(axis=0)[None])[0]
-        return np.where(t[..., None] > 0, earlier, np.nan_to_num(first))
+        return earlier if np.count_nonzero(t) == t.size else self[0]
+
+    def less(self, reference: Floats) -> Floats:
+        """Return the rows less `reference`, as a new array."""
+        return self.rows - reference
 
     @cached_property
     def origin(self) -> Floats:
@@ -172,14 +174,21 @@ class Block:
         return np.zeros(self.shape[1:]) if self._is_near_zero else self.rows[0]
 
     @cached_property
-    def step_sums(self) -> Floats:
-        """Σ(X − origin) over each whole step, and last over all the other rows."""
-        return self._by_step(run_sums, column_sums)
+    def deviations(self) -> Floats:
+        """The rows less the `origin`."""
+        return self.rows if self._is_near_zero else self.rows - self.rows[0]
 
     @cached_property
+    @np.errstate(over="ignore", invalid="ignore")  # the checks or the alarms catch such rows
+    def step_sums(self) -> Floats:
+        """Σ(X − origin) over each whole step, and last over all the other rows."""
+        return by_step(self.deviations, self.lead, run_sums, column_sums)
+
+    @cached_property
+    @np.errstate(over="ignore", invalid="ignore")
     def step_squares(self) -> Floats:
         """The same sums of (X − origin)²."""
-        return self._by_step(run_squares, lambda rows: column_products(rows, rows))
+        return by_step(self.deviations, self.lead, run_squares, lambda x: column_products(x, x))
 
     def _shares(self, looks: Ints) -> bool:
         return self.is_long and len(looks) == 1
@@ -196,44 +205,14 @@ class Block:
         np.maximum(entered, entering, out=entered)
         return np.asarray(np.sqrt(squares.reshape(len(squares), -1).max(axis=1)))
 
-    def _less(self, reference: Floats) -> Floats:
-        """Return the rows less `reference`, with 0 in a gap."""
-        deviations = self.rows - reference
-        if self.gaps:
-            np.putmask(deviations, np.isnan(deviations), 0.0)
-        return deviations
-
-    @cached_property
-    def _present(self) -> Bools:
-        return ~np.isnan(self.rows[..., 0])
-
     def _extremes_at(self, looks: Ints | None) -> list[Floats]:
-        both = (np.fmin, np.fmax) if self.gaps else (np.minimum, np.maximum)
-        return [extremes_at(extreme, self.rows, looks) for extreme in both]
+        return [extremes_at(extreme, self.rows, looks) for extreme in self.least_and_greatest]
 
     @cached_property
     @np.errstate(over="ignore", invalid="ignore")
     def _is_near_zero(self) -> bool:
         first = np.ascontiguousarray(self.rows[:_FIRST_ROWS])
         return bool((np.abs(first[0]) <= _NEAR_ZERO * np.ptp(first, axis=0)).all())
-
-    @cached_property
-    def _deviations(self) -> Floats:
-        return self.rows if self._is_near_zero else self.rows - self.rows[0]
-
-    @np.errstate(over="ignore", invalid="ignore")  # the checks or the alarms catch such rows
-    def _by_step(
-        self, of_steps: Callable[[Floats, int], Floats], of_all: Callable[[Floats], Floats]
-    ) -> Floats:
-        flat, lead = self._deviations.reshape(len(self), -1), self.lead
-        if lead is None:
-            return of_all(flat).reshape(1, *self.shape[1:])
-        end = len(self) - (len(self) - lead) % STEP
-        others = sum(of_all(x) for x in (flat[:lead], flat[end:]) if len(x))
-        steps = of_steps(flat[lead:end], STEP)
-        found = np.empty_like(steps, shape=(len(steps) + 1, flat.shape[1]))
-        found[:-1], found[-1] = steps, others
-        return found.reshape(-1, *self.shape[1:])
 
 
 class OwnTime(NamedTuple):
@@ -243,6 +222,24 @@ class OwnTime(NamedTuple):
     t: int | Ints
     #: Of shape (looks,), or (looks, replications).
     looks: Ints
+
+
+def by_step(
+    values: NDArray[Any],
+    lead: int | None,
+    of_steps: Callable[[NDArray[Any], int], Floats],
+    of_all: Callable[[NDArray[Any]], Floats],
+) -> Floats:
+    """Return sums over each whole step after `lead` of the `values`, and last over all others."""
+    flat = values.reshape(len(values), -1)
+    if lead is None:
+        return of_all(flat).reshape(1, *values.shape[1:])
+    end = len(flat) - (len(flat) - lead) % STEP
+    others = sum(of_all(x) for x in (flat[:lead], flat[end:]) if len(x))
+    steps = of_steps(flat[lead:end], STEP)
+    found = np.empty_like(steps, shape=(len(steps) + 1, flat.shape[1]))
+    found[:-1], found[-1] = steps, others
+    return found.reshape(-1, *values.shape[1:])
 
 
 def recentered(

@@ -34,6 +34,12 @@ def run_squares(rows: Floats, length: int) -> Floats:
     return column_products(runs, runs)
 
 
+def run_counts(flags: Bools, length: int) -> Floats:
+    """Return `run_sums` of (n, c) `flags`, for a `length` below 256."""
+    runs = flags.view(np.uint8).reshape(-1, length, flags.shape[1])
+    return np.asarray(np.add.reduce(runs, axis=1, dtype=np.uint8), float)
+
+
 def counts_at(flags: Bools, looks: Ints) -> Floats:
     """Return how many of the first k `flags` are set, for each k in `looks`."""
     flat = flags.reshape(len(flags), -1)
@@ -65,7 +71,11 @@ def taken(rows: NDArray[Any], at: NDArray[Any]) -> NDArray[Any]:
     With a second axis, `at` gives each of the (n, d, ...) `rows`' columns places of its own.
     """
     if at.ndim == 2:
-        return np.asarray(rows[at.clip(0, len(rows) - 1), np.arange(at.shape[1])])
+        places = at.clip(0, len(rows) - 1)
+        if rows.flags.f_contiguous and rows.size == len(rows) * at.shape[1]:
+            places += np.arange(0, rows.size, len(rows))
+            return rows.T.take(places.T, mode="clip").T.reshape(len(at), *rows.shape[1:])
+        return np.asarray(rows[places, np.arange(at.shape[1])])
     if rows.flags.c_contiguous:  # `take` would first copy any other array whole
         return rows.take(at, 0, mode="clip")
     return rows.T.take(at, -1, mode="clip").T if rows.flags.f_contiguous else rows[at]
@@ -81,6 +91,15 @@ def after_each(values: Floats, counts: Ints, start: Floats | float) -> Floats:
             where=(counts == 0).reshape(counts.shape + (1,) * (found.ndim - counts.ndim)),
         )
     return found
+
+
+def with_one_look(steps: Floats, looks: Ints) -> Ints:
+    """Return one look for all, if each replication has just one. Its later `steps` become 0."""
+    if looks.ndim == 1 or len(looks) > 1:
+        return looks
+    first = looks.min()
+    steps[first:][np.arange(first, len(steps))[:, None] >= looks] = 0.0
+    return np.array([len(steps)])
 
 
 def clipped(values: Floats, low: Floats, high: Floats) -> Floats:

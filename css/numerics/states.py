@@ -6,7 +6,7 @@ from typing import Any, Protocol, TypeVar, cast
 import numpy as np
 from numpy.typing import ArrayLike
 
-from css.numerics.arrays import Floats, Ints
+from css.numerics.arrays import Bools, Floats, Ints
 
 _DEFAULT_LOOKS = 300
 # Joining copies what looks share, such as a warm-up's rows, so groups stop at this size.
@@ -43,6 +43,12 @@ def at_look(states: S, look: int | slice | Ints) -> S:
     """Return the state at one look, or at some of the looks, of what `advance` returned."""
     fields = [at_look(cast(S, x), look) if isinstance(x, tuple) else x[look] for x in states]
     return type(states)(*fields)  # not through `mapped`, which would slow a row's update
+
+
+def replaced(where: Bools, field: Floats, stand_in: Floats) -> Floats:
+    """Return a state's `field` with `stand_in` in some of its replications."""
+    where = where.reshape(*where.shape, *(1,) * (field.ndim - where.ndim))
+    return np.where(where, stand_in, field) if field.size else field
 
 
 def joined(group: list[S]) -> S:

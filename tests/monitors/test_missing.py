@@ -120,6 +120,48 @@ def test_each_column_has_the_spread_alarms_that_it_would_have_alone(settings, cu
                 assert_allclose(together[column % len(together)], own[0], rtol=1e-9, atol=1e-9)
 
 
+@pytest.mark.parametrize("clipping", [{"contamination": 0.02}, {"clipped": True}])
+@pytest.mark.parametrize("cuts", [[], [1, 2, 60, 700, 701, 2500]])
+@pytest.mark.filterwarnings("error")
+def test_clipped_columns_in_different_epochs_each_keep_their_own(clipping, cuts):
+    rng = np.random.default_rng(2)
+    rows = 7 + rng.standard_t(4, (4000, 6)) / 2
+    rows[2000:, 1] *= 30
+    rows[rng.random(rows.shape) < [0.1, 0.3, 0.32, 0.8, 0.995, 0]] = np.nan
+    rows[:900, 0] = np.nan
+    monitor = css.PerColumn(variance=1, **clipping, missing="skip")
+    for batch in np.split(rows, cuts):
+        monitor.update(batch)
+    rang = {x.column: x.t for x in monitor.alarms if x.cause == "bound"}
+    assert rang.keys() == {1}
+    for column, values in enumerate(rows.T):
+        (places,) = np.nonzero(~np.isnan(values))
+        single = css.PerColumn(variance=1, **clipping, alpha=0.05 / 6).update(values[places, None])
+        if column in rang:
+            assert rang[column] in [places[x.t - 1] + 1 for x in single.alarms]
+            continue
+        assert_allclose(monitor.intervals()[column], single.intervals()[0], rtol=1e-10)
+        for name in ("spread_evidence", "outlier_evidence", "witness"):
+            together, own = getattr(monitor.state.sums, name), getattr(single.state, name)
+            assert_allclose(together[column], own[0], rtol=1e-9, atol=1e-9)
+
+
+@every_kind
+@pytest.mark.parametrize("dim", [1, 3])
+@pytest.mark.filterwarnings("error")
+def test_a_long_batch_with_gaps_ends_where_short_ones_do(settings, dim):
+    rng = np.random.default_rng(3)
+    rows = np.where(rng.random((21_000, dim)) < 0.2, np.nan, rng.random((21_000, dim)))
+    long, short = (css.PerColumn(**settings, missing="skip") for _ in range(2))
+    long.update(rows[:37]).update(rows[37:])
+    for batch in np.array_split(rows, 9):
+        short.update(batch)
+    assert list(long.counts.values()) == np.isfinite(rows).sum(axis=0).tolist()
+    assert_allclose(long.intervals().low, short.intervals().low, rtol=1e-10)
+    for found, wanted in zip(*(arrays(x.watch.groups or ()) for x in (long, short)), strict=True):
+        assert_allclose(found, wanted, rtol=1e-7, atol=1e-7)
+
+
 @pytest.mark.filterwarnings("error")
 def test_a_monitor_without_any_value_can_be_weakened():
     monitor = css.PerColumn(sigma=1, missing="skip").update(np.full((2, 2), np.nan))

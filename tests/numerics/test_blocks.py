@@ -5,6 +5,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from css.numerics.blocks import STEP, Block
+from css.numerics.gaps import GappedBlock
 
 LENGTH = 8300
 pytestmark = pytest.mark.filterwarnings("error")
@@ -72,7 +73,7 @@ def test_no_value_that_is_not_finite_goes_unnoticed(lead, row, bad, offset):
     assert Block(rows, lead).is_surely_finite()
     rows[row, 2] = bad
     assert not Block(rows, lead).is_surely_finite()
-    assert Block(rows, lead, gaps=True).is_surely_finite() == np.isnan(bad)
+    assert GappedBlock(rows, lead).is_surely_finite() == np.isnan(bad)
 
 
 @every_order
@@ -84,27 +85,6 @@ def test_moves_are_rows_less_the_ones_before(order, length):
     assert_array_equal(block.moves(slice(2, 7, 2)), moves[[1, 3, 5]])
     assert_array_equal(block.moves(np.array([1, 8])), moves[[0, 7]])
     assert np.getbufsize() == buffers
-
-
-GAPPED = np.array([[1, np.nan, np.nan], [2, 5, np.nan], [4, np.nan, np.nan], [8, 3, np.nan]])
-
-
-def test_each_column_with_gaps_has_its_own_time():
-    block, t, looks = Block(GAPPED[..., None], gaps=True), np.array([0.0, 0, 9]), np.array([1, 4])
-    assert block.times(t, looks).tolist() == [[1, 0, 9], [4, 2, 9]]
-    own = block.in_own_time(t, looks)
-    assert (own.t.tolist(), own.looks.tolist()) == ([0, 0, 9], [[1, 0, 0], [4, 2, 0]])
-    assert own.block.rows[:4, :2, 0].T.tolist() == [[1, 2, 4, 8], [5, 3, 3, 3]]
-    assert not own.block.moves(slice(2, len(own.block)))[:, 1:].any()
-
-
-def test_gaps_add_nothing_to_the_sums_or_the_extremes():
-    block, looks = Block(GAPPED[..., None], gaps=True), np.array([4])
-    reference = block.reference(np.array([3.0, 0, 0]), np.full((3, 1), 2.0))
-    assert reference.ravel().tolist() == [2, 5, 0]
-    assert np.reshape(block.moments(reference, looks), (2, 3)).tolist() == [[7, -2, 0], [41, 4, 0]]
-    extremes = block.running_extremes(np.array(2.0), np.array(4.0), looks)
-    assert np.reshape(extremes, (2, 3)).tolist() == [[1, 2, 2], [8, 5, 4]]
 
 
 @every_lead
