@@ -9,11 +9,12 @@ from css.data.support import Ball, Box
 from css.numerics.arrays import (
     Floats,
     Ints,
-    cumulate,
     look_times,
     outer_sums_at,
     repeated,
+    square_sums_at,
     sums_at,
+    sums_before,
     weighted_sums_at,
 )
 from css.numerics.layouts import extremes_at
@@ -99,18 +100,18 @@ class Urn:
         # As in `leverage`, a count of 0 stands as 1, where it has no effect.
         times[0], left[-1] = max(seen, 1.0), max(left.flat[-1], 1.0)
         inverses = np.reciprocal(left, out=left)
-        harmonic = inverses[:-1].copy()
-        harmonic[0] += state.harmonic.flat[0]
-        cumulate(harmonic)
-        harmonic_total = weighted_sums_at(state.harmonic_total, harmonic[..., 0], x, looks)
+        before, at = sums_before(state.total, x), stops.searchsorted(looks)
+        totals = before[stops - 1] + x[stops - 1]
+        # Summing by parts saves a second running sum.
+        harmonic = sums_at(earlier := state.harmonic.flat[0], inverses[:-1], looks)
+        lost = weighted_sums_at(earlier * state.total, inverses[:-1, ..., 0], before, looks)
+        harmonic_total = state.harmonic_total + (harmonic * totals[at] - lost)
 
-        running = x.copy(order="K")
-        running[0] += state.total
-        totals = cumulate(running)[stops - 1]
-        # X_i − X̄_i, and then X_i − X̄_(i−1). The first row is its own origin.
-        x -= np.divide(running, times[1:], out=running)
-        surprise = np.multiply(x, times[1:] / times[:-1], out=running)
-        scatter = sums_at(state.scatter, np.multiply(x, surprise, out=x), stops)
+        # X_i − X̄_(i−1). The first row is its own origin.
+        surprise = np.subtract(x, np.divide(before, times[:-1], out=before), out=before)
+        np.square(surprise, out=x)
+        x *= times[:-1] / times[1:]
+        scatter = sums_at(state.scatter, x, stops)
         if not seen:  # with no average before it, the first row is centred on the support's middle
             surprise[0] = origin - self.support.limits.middle
         surprise *= inverses[1:]
@@ -118,9 +119,9 @@ class Urn:
         if keeps_matrix(dim):
             squares = outer_sums_at(state.squares, surprise, looks)
         else:
-            squares = sums_at(state.squares, np.square(surprise, out=surprise), looks)
+            squares = state.squares + square_sums_at(surprise, looks)
 
-        sums, at = (totals, scatter, low, high), stops.searchsorted(looks)
+        sums = totals, scatter, low, high
         order = self._order(state, first, [field[stops.searchsorted(tests)] for field in sums])
         passed = tests.searchsorted(looks, side="right")
         return Draws(
@@ -130,7 +131,7 @@ class Urn:
             scatter[at],
             low[at],
             high[at],
-            harmonic[looks - 1],
+            harmonic,
             harmonic_total,
             squares,
             *[field[passed] for field in order],
