@@ -238,8 +238,10 @@ class ClippedBound(Bound[ClippedState]):
         deviations = rows - state.pilot if self._recenters else rows
         lengths = norms(deviations)
         with np.errstate(over="ignore", invalid="ignore"):  # such rows just meet the caps
-            shrink = influence(bet.lam * lengths, bet.depth) / lengths.clip(1e-300, np.inf)
-            spread, outliers = self._watch(state, lengths * lengths, looks, epoch_start)
+            shrink = influence(bet.lam * lengths, bet.depth)
+            shrink /= lengths.clip(1e-300, np.inf, out=lengths)
+            squares = np.square(lengths, out=lengths)
+            spread, outliers = self._watch(state, squares, looks, epoch_start)
         if (common := with_one_look(shrink, looks)).ndim == 1:
             total = weighted_sums_at(state.total, shrink, deviations, common)
         else:
@@ -273,7 +275,10 @@ class ClippedBound(Bound[ClippedState]):
 def influence(x: Floats, depth: float) -> Floats:
     """Return Catoni's −log(1 − x + x²/2) for x ≥ 0, held level once it reaches −log(1 − depth)."""
     u = np.clip(x, 0.0, 1 - math.sqrt(1 - 2 * depth))  # three times as fast as np.minimum
-    return -np.log1p(u * (0.5 * u - 1))
+    logs = np.asarray(0.5 * u)  # worked on in place, since new arrays cost as much as the logarithm
+    logs -= 1
+    logs *= u
+    return np.negative(np.log1p(logs, out=logs), out=logs)
 
 
 def price(lam: Floats, depth: float, variance: float, contamination: float) -> Bet:

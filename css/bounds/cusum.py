@@ -79,8 +79,7 @@ def _quiet_end(evidence: Floats, gains: Floats, boundary: float) -> Floats | Non
     """
     count = len(gains) // _STRETCH
     stretches = gains[: count * _STRETCH].reshape(count, _STRETCH, *gains.shape[1:])
-    sums, lengths = (np.einsum("kl...->k...", x) for x in (stretches, np.abs(stretches)))
-    rises = (lengths + sums) / 2
+    sums, rises = (np.einsum("kl...->k...", x) for x in (stretches, stretches.clip(0.0, np.inf)))
     walk = cumulate(sums)
     floors = _floors(walk, evidence)
     # A run is whole stretches and a part at each end, of which the last may be the rows left over.

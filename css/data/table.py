@@ -74,7 +74,7 @@ class Table(NamedTuple):
             if not chunk_start and self.length > size:
                 # Once it has freed a large array, glibc keeps smaller ones. Returning each block's
                 # temporaries to the system would take two to four times as long.
-                np.empty(CHUNK_SIZE * 3 if step > size else CHUNK_SIZE // 2)
+                np.empty(CHUNK_SIZE * 3 if step > size else CHUNK_SIZE * 3 // 2)
             for start in range(0, len(chunk), step):
                 first = chunk_start + start
                 rows = self._floats(chunk[start : start + step], first)
