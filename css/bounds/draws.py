@@ -103,7 +103,7 @@ class Urn:
         before, at = sums_before(state.total, x), stops.searchsorted(looks)
         totals = before[stops - 1] + x[stops - 1]
         # Summing by parts saves a second running sum.
-        harmonic = sums_at(earlier := state.harmonic.flat[0], inverses[:-1], looks)
+        harmonic = sums_at(earlier := state.harmonic.ravel()[:1], inverses[:-1], looks)
         lost = weighted_sums_at(earlier * state.total, inverses[:-1, ..., 0], before, looks)
         harmonic_total = state.harmonic_total + (harmonic * totals[at] - lost)
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from css.data.columns import Layout, Names
 from css.data.containers import index_of, is_number
-from css.numerics.arrays import Floats
+from css.numerics.arrays import Floats, Ints
 from css.numerics.blocks import STEP, Block
 from css.numerics.gaps import with_any_gaps
 from css.numerics.layouts import taken
@@ -74,7 +74,7 @@ class Table(NamedTuple):
             if not chunk_start and self.length > size:
                 # Once it has freed a large array, glibc keeps smaller ones. Returning each block's
                 # temporaries to the system would take two to four times as long.
-                np.empty(CHUNK_SIZE * 3 if step > size else CHUNK_SIZE * 3 // 2)
+                np.empty(CHUNK_SIZE * 3 if step > size else CHUNK_SIZE // 2)
             for start in range(0, len(chunk), step):
                 first = chunk_start + start
                 rows = self._floats(chunk[start : start + step], first)
@@ -104,20 +104,31 @@ class Table(NamedTuple):
                 "to match them by position."
             )
 
-    def where(self, groups: NDArray[Any], group: int) -> "Table":
-        """Return the rows whose entry of `groups` is `group`."""
+    def split(self, second: NDArray[Any]) -> tuple["Table", "Table"]:
+        """Return the rows whose entry of `second` is 0, and those whose entry is not."""
         step = max(1, min(_SPAN_ROWS, CHUNK_SIZE // self.dim))
-        group = groups.dtype.type(group)  # or each entry would be converted to compare it
-        spans = [groups[first : first + step] for first in range(0, self.length, step)]
-        before = np.cumsum([0, *(np.count_nonzero(span == group) for span in spans)])
+        if 0 < self.length <= step:  # read once, for both parts and for every pass over them
+            rows = self.read(0, self.length)
+            parts = (taken(rows, _places(second, side)) for side in (False, True))
+            first, last = (Table.of(x, self.columns)._replace(gaps=self.gaps) for x in parts)
+            return first, last
+        starts = range(0, self.length, step)
+        spans = [second[start : start + step] for start in starts]
+        before = np.cumsum([0, *map(np.count_nonzero, spans)])
+        others = np.array([*starts, self.length]) - before
+        return self._side(False, spans, others), self._side(True, spans, before)
+
+    def _side(self, side: bool, spans: list[NDArray[Any]], before: Ints) -> "Table":
+        """Return the rows of one `side`, of which there are so many `before` each of the spans."""
 
         def read(start: int, stop: int) -> NDArray[Any]:
             parts, done = [], start
             while done < stop:
-                at = int(np.searchsorted(before, done, side="right")) - 1
-                places = np.flatnonzero(spans[at] == group)[done - before[at] : stop - before[at]]
+                at = int(before.searchsorted(done, side="right")) - 1
+                places = _places(spans[at], side)[done - before[at] : stop - before[at]]
                 skipped = int(places[0]) if done > before[at] else 0
-                source = self.read(at * step + skipped, at * step + int(places[-1]) + 1)
+                first = at * len(spans[0])
+                source = self.read(first + skipped, first + int(places[-1]) + 1)
                 parts.append(taken(source, places - skipped if skipped else places))
                 done += len(places)
             return parts[0] if len(parts) == 1 else np.concatenate(parts)
@@ -157,6 +168,10 @@ class Table(NamedTuple):
 def cached_rows(dim: int) -> int:
     """Return how many rows of `dim` columns make a block that stays in cache."""
     return _in_steps(max(1, _BLOCK_SIZE // dim, min(_WIDE_BLOCK_ROWS, _WIDE_BLOCK_SIZE // dim)))
+
+
+def _places(flags: NDArray[Any], side: bool) -> Ints:
+    return (flags.astype(bool, copy=False) if side else np.logical_not(flags)).nonzero()[0]
 
 
 def _in_steps(rows: int) -> int:

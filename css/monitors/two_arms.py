@@ -19,16 +19,20 @@ from css.data.summary import Summary, checked_summary
 from css.data.table import Table
 from css.data.vectors import as_point
 from css.monitors.base import Monitor
+from css.monitors.bounded import Bounded
 from css.monitors.sequence import ConfidenceSequence
 from css.monitors.summaries import started
 from css.monitors.watch import named
 from css.numerics.arrays import Floats
 from css.numerics.checks import number
+from css.numerics.states import mapped
 from css.regions import Ellipsoid, Intervals, Path, Sphere
 
 Arm: TypeAlias = ConfidenceSequence[Any]
 R = TypeVar("R")
 
+# Up to this many columns a bounded arm's radius costs NumPy's calls, which both arms can share.
+_SOLVED_TOGETHER = 64
 _MEAN_MESSAGE = (
     "that arm's rows do not share one mean, given the earlier ones, so a difference between the "
     "arms may come from when their rows arrived. If the arms were randomised, css.Experiment "
@@ -137,7 +141,7 @@ class TwoArms(Monitor[ArmStates]):
     @property
     def counts(self) -> dict[str, int]:
         """The number of rows seen in each arm."""
-        return dict(zip(ArmStates._fields, self._ask(lambda arm: arm.t), strict=True))
+        return dict(zip(ArmStates._fields, _ask(self._arms(), lambda arm: arm.t), strict=True))
 
     @property
     def alarms(self) -> tuple[Alarm, ...]:
@@ -217,7 +221,7 @@ class TwoArms(Monitor[ArmStates]):
     def current(self, alpha: float | None = None) -> Ellipsoid | Intervals:
         """Return the region for the difference; at another `alpha`, if the bound allows one."""
         still = copy(self)
-        found = still._difference(lambda arm: arm.current(None if alpha is None else alpha / 2))
+        found = still._solver()(None if alpha is None else alpha / 2)
         if isinstance(found, Intervals) and found.alarms:
             error = self.arm.alarm_error(still.alarms)
             guarantee = f"No guarantee where {error} In the other columns: {self.promise}"
@@ -231,7 +235,7 @@ class TwoArms(Monitor[ArmStates]):
 
     def ellipsoid(self) -> Ellipsoid:
         """Return the current region in the arms' own norm."""
-        return self._difference(lambda arm: arm.ellipsoid())
+        return _difference(self._arms(), lambda arm: arm.ellipsoid(), self.promise)
 
     def intervals(self) -> Intervals:
         """Return an interval for each column's difference. The arms must be `PerColumn`."""
@@ -244,7 +248,8 @@ class TwoArms(Monitor[ArmStates]):
 
     def interval(self, direction: object) -> tuple[float, float]:
         """Return (low, high) for ⟨direction, difference⟩, for all directions and times at once."""
-        (control_low, control_high), (low, high) = self._ask(lambda arm: arm.interval(direction))
+        both = _ask(self._arms(), lambda arm: arm.interval(direction))
+        (control_low, control_high), (low, high) = both
         return low - control_high, high - control_low
 
     def p_value(self, difference: object = 0) -> float:
@@ -256,15 +261,10 @@ class TwoArms(Monitor[ArmStates]):
         if alarms := still.alarms:
             raise self.arm.alarm_error(alarms)
         still.arm.check_every_level()
-        point, arms = as_point("the point", difference, still.layout), still._arms().values()
+        point, region_at = as_point("the point", difference, still.layout), still._solver()
         if not still.dim:
             return 1.0
-
-        def room(alpha: float) -> float:
-            control, treatment = (arm.current(alpha / 2) for arm in arms)
-            return _room(cast(Any, treatment).minus(control, ""), point)
-
-        return least_excluding_level(room)
+        return least_excluding_level(lambda alpha: _room(region_at(alpha / 2), point))
 
     def path(self, rows: object, treated: ArrayLike, times: ArrayLike | None = None) -> Path:
         """Return the regions of `rows` as a whole experiment. The monitor's own play no part.
@@ -281,9 +281,10 @@ class TwoArms(Monitor[ArmStates]):
             inside = slice(*np.searchsorted(t, [first, first + len(block)], side="right"))
             in_treatment[inside], so_far = running[t[inside] - first - 1], running[-1]
         arm, alarms, end = self.arm.holding(table.layout), list[Alarm](), table.length
+        parts = table.split(indicator)
         for side, counts in enumerate((t - in_treatment, in_treatment)):
             looks = np.unique(counts[counts > 0])
-            edges, rung = arm.edges_along(table.where(indicator, side), looks)
+            edges, rung = arm.edges_along(parts[side], looks)
             alarms += [x._replace(arm=ArmStates._fields[side]) for x in named(rung, table.layout)]
             end = min([end, *(t[np.searchsorted(counts, x.t)] - 1 for x in rung)])
             at = np.searchsorted(looks, counts, side="right")
@@ -318,18 +319,28 @@ class TwoArms(Monitor[ArmStates]):
         own = np.flatnonzero(indicator == ArmStates._fields.index(cast(str, alarm.arm)))
         return int(own[alarm.t - 1 - self.counts[cast(str, alarm.arm)]])
 
-    def _ask(self, question: Callable[[Arm], Any]) -> Iterator[Any]:
-        """Yield the answer of a monitor that holds the control's rows, and then the treatment's."""
-        for name, arm in self._arms().items():
-            try:
-                answer = question(arm)
-            except AssumptionError as error:
-                raise arm.alarm_error(tuple(x._replace(arm=name) for x in error.alarms)) from None
-            yield answer
+    def _solver(self) -> Callable[[float | None], Ellipsoid | Intervals]:
+        """Return what gives the region for the difference, at a level for each arm."""
+        states, arm, promise = self.state or ArmStates(), self.arm, self.promise
+        is_small = type(arm) is Bounded and (self.dim or 0) <= _SOLVED_TOGETHER
+        if (
+            not is_small
+            or any(x is None for x in states)
+            or any(x and x.alarms for x in self.watch or ())
+        ):
+            arms = self._arms()
+            return lambda alpha: _difference(arms, lambda arm: arm.current(alpha), promise)
+        both = mapped(lambda *fields: np.array(fields), *states)
 
-    def _difference(self, region: Callable[[Arm], R]) -> R:
-        control, treatment = self._ask(region)
-        return cast(R, treatment.minus(control, self.promise))
+        def region_at(alpha: float | None) -> Ellipsoid:
+            level = alpha if alpha is None else number("alpha", alpha, 0, 1, high_allowed=True)
+            control, treatment = (
+                Ellipsoid(center, float(radius), int(t), self.columns, "", arm.metric, arm.limits)
+                for t, center, radius in zip(both.t, *arm.edges(both, level), strict=True)
+            )
+            return treatment.minus(control, promise)
+
+        return region_at
 
 
 def _check_constant(settings: dict[str, Any]) -> None:
@@ -347,6 +358,21 @@ def _check_constant(settings: dict[str, Any]) -> None:
         )
 
 
+def _ask(arms: dict[str, Arm], question: Callable[[Arm], Any]) -> Iterator[Any]:
+    """Yield the control's answer, and then the treatment's."""
+    for name, arm in arms.items():
+        try:
+            answer = question(arm)
+        except AssumptionError as error:
+            raise arm.alarm_error(tuple(x._replace(arm=name) for x in error.alarms)) from None
+        yield answer
+
+
+def _difference(arms: dict[str, Arm], region: Callable[[Arm], R], promise: str) -> R:
+    control, treatment = _ask(arms, region)
+    return cast(R, treatment.minus(control, promise))
+
+
 def _room(region: Ellipsoid | Intervals, point: Floats) -> float:
     """Return a number that grows with `region`, and is below 1 only if that excludes `point`."""
     error = point - region.center
@@ -357,7 +383,7 @@ def _room(region: Ellipsoid | Intervals, point: Floats) -> float:
 
 
 def _split(table: Table, indicator: NDArray[Any]) -> dict[str, Table]:
-    return {name: table.where(indicator, side) for side, name in enumerate(ArmStates._fields)}
+    return dict(zip(ArmStates._fields, table.split(indicator), strict=True))
 
 
 def _alarms(arms: dict[str, Arm]) -> tuple[Alarm, ...]:
