@@ -25,7 +25,7 @@ from css.bounds.alarm_looks import (
 )
 from css.bounds.alarm_sums import block_sums, empty_sums, measured, shared_steps
 from css.bounds.channels import Channels
-from css.numerics.arrays import Floats, Ints, column_products, cumulate
+from css.numerics.arrays import Floats, Ints, column_products, cumulate, sums_at
 from css.numerics.blocks import STEP, Block
 from css.numerics.few import filled
 from css.numerics.layouts import run_sums
@@ -184,20 +184,12 @@ def _append(levels: list[Level], j: int, blocks: Floats) -> None:
 
 def _marked(state: Groups, steps: Floats, done: int) -> tuple[Floats, Floats]:
     """Return the `marks` and the `total` after the sums of further `steps`."""
-    old, count = state.marks.shape[1], steps.shape[1]
-    new = int(MARKS.searchsorted(done + count, "right"))
-    if new == old:
-        return state.marks, state.total + run_sums(steps, count)
-    marks = np.empty((3, new + 1, steps.shape[2]))
-    if new - old < count:  # the steps are summed from each mark to the next, or to the end
-        starts = MARKS[old - 1 : new - (MARKS[new - 1] == done + count)] - done
-        steps = np.add.reduceat(steps, np.maximum(starts, 0), axis=1)
-    # The old total stands in the place of the last old mark until the running sums are done.
-    running = marks[:, old - 1 : old + steps.shape[1]]
-    running[:, :1], running[:, 1:] = state.total, steps
-    total = cumulate(running.swapaxes(0, 1))[-1, :, None].copy()
-    marks[:, :old] = state.marks
-    return marks[:, :new], total
+    count, old = steps.shape[1], state.marks.shape[1]
+    new = MARKS[old : MARKS.searchsorted(done + count, "right")] - done
+    looks = new if len(new) and new[-1] == count else np.append(new, count)
+    sums = sums_at(state.total[:, 0], steps.swapaxes(0, 1), looks).swapaxes(0, 1)
+    marks = np.concatenate([state.marks, sums[:, : len(new)]], axis=1) if len(new) else state.marks
+    return marks, sums[:, -1:].copy()
 
 
 def _after_drift_looks(channels: Channels, state: Groups, since: int, log_rare: float) -> Groups:

@@ -132,6 +132,8 @@ class NeighbourAlarms(ABC):
         block = rows.block
         if within is None and block.shape[-1] == 1:
             within = largest(self.metric.norm(block.extremes[1] - block.extremes[0]))
+        elif within is None and type(self.metric) is Metric:
+            within = block.longest_stride()
         elif within is None:
             moves = self.metric.whiten(block.moves(slice(1, len(block))))
             within = math.sqrt(largest(squared_norms(moves))) if len(moves) else 0.0

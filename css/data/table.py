@@ -139,6 +139,7 @@ class Table(NamedTuple):
         if self.length <= size:
             return size, size
         chunk = _in_steps(self.chunk_size // self.dim)
+        chunk += STEP * (chunk % (8 * STEP) == 0 < chunk)  # or its columns would share cache sets
         if only_summed:
             size = max(size, _in_steps(min(size * _TALLER, _TALL_SIZE // self.dim)))
             if size < chunk < 2 * size:  # rows that were just gathered are read fastest whole

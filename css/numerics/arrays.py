@@ -21,8 +21,8 @@ _SHIFT = 600
 _LEAST_LENGTH = 1e-150
 # Up to this many numbers, a NumPy call costs more than its arithmetic.
 _FEW = 64
-# From this many contiguous columns, a product is faster row by row than column by column.
-_WIDE_ROW = 16
+#: From this many contiguous columns, a product is faster row by row than column by column.
+WIDE_ROW = 16
 
 
 class Shaped(Protocol):
@@ -36,11 +36,18 @@ class Shaped(Protocol):
 def squared_norms(vectors: Floats) -> Floats:
     """Return the squared Euclidean norm along the last axis."""
     dim = vectors.shape[-1]
-    is_wide = dim >= _WIDE_ROW and vectors.strides[-1] == vectors.itemsize
+    is_wide = dim >= WIDE_ROW and vectors.strides[-1] == vectors.itemsize
     if vectors.size < _FEW or not (dim == 1 or is_wide):
         return cast(Floats, np.einsum("...i,...i->...", vectors, vectors))
     with np.errstate(over="ignore", invalid="ignore"):  # as silent as einsum
         return cast(Floats, np.vecdot(vectors, vectors) if is_wide else np.square(vectors[..., 0]))
+
+
+def inner_products(vectors: Floats, others: Floats) -> Floats:
+    """Return the inner products along a last axis of at least `WIDE_ROW` numbers."""
+    if vectors.strides[-1] == vectors.itemsize:
+        return cast(Floats, np.vecdot(vectors, others))
+    return cast(Floats, np.einsum("...i,...i->...", vectors, others))
 
 
 def norms(vectors: Floats) -> Floats:
@@ -120,7 +127,7 @@ def _cumulate_tiles(values: Floats) -> int:
 def column_sums(rows: Floats) -> Floats:
     """Return the sums down the columns of (n, c) `rows`, as suits their layout."""
     length, width = rows.shape
-    if length > len(_ONES) and width < _WIDE_ROW and rows.strides[0] == rows.itemsize:
+    if length > len(_ONES) and width < WIDE_ROW and rows.strides[0] == rows.itemsize:
         return cast(Floats, np.einsum("ij->j", rows))  # so many ones would cost as much again
     return ones(length) @ rows
 
@@ -132,7 +139,7 @@ def ones(length: int) -> Floats:
 
 def column_products(rows: Floats, other: Floats) -> Floats:
     """Return `column_sums` of `rows` times `other`, without forming that product."""
-    if rows.strides[-2] == rows.itemsize or rows.shape[-1] < _WIDE_ROW:
+    if rows.strides[-2] == rows.itemsize or rows.shape[-1] < WIDE_ROW:
         return cast(Floats, np.vecdot(rows.mT, other.mT))
     return cast(Floats, np.einsum("...ij,...ij->...j", rows, other))
 

@@ -9,10 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from css.numerics.arrays import (
+    WIDE_ROW,
     Floats,
     Ints,
     column_products,
     column_sums,
+    inner_products,
     look_times,
     square_sums_at,
     squared_norms,
@@ -141,6 +143,15 @@ class Block:
         squares = squared_norms(deviations := self.less(reference))
         total, trace = (sums_at(None, x, looks) for x in (deviations, squares))
         return total, trace, 2 * math.sqrt(largest(squares))
+
+    def longest_stride(self) -> float:
+        """Return a bound on the distance from any row to the next."""
+        if not (self.is_long and self._is_near_zero and self.shape[-1] >= WIDE_ROW):
+            moves = self.moves(slice(1, len(self)))
+            return math.sqrt(largest(squared_norms(moves))) if len(moves) else 0.0
+        squares = self.squared_norms * (1 + self.shape[-1] * 2.0**-50)  # for what cancels below
+        crossed = inner_products(self.rows[1:], self.rows[:-1])
+        return math.sqrt(max(largest(squares[1:] + squares[:-1] - 2 * crossed), 0.0))
 
     def longest_move(self) -> float:
         """Return a bound on how far any one column moves from a row to the next."""

@@ -64,6 +64,17 @@ def test_the_longest_move_covers_a_jump_anywhere_and_little_more(lead, row, offs
     assert 200 <= Block(rows, lead).longest_move() < 201
 
 
+@every_order
+@pytest.mark.parametrize("dim", [3, 40])
+@pytest.mark.parametrize("offset", [0, 3, 1e9])
+@pytest.mark.parametrize("row", [0, 500, 999])
+def test_the_longest_stride_is_that_of_the_rows_and_never_less(order, dim, offset, row):
+    rows = np.array(offset + np.random.default_rng(0).random((1000, dim)), order=order)
+    rows[row] += 2
+    longest = np.linalg.norm(np.diff(rows, axis=0), axis=1).max()
+    assert longest * (1 - 1e-15) <= Block(rows).longest_stride() <= longest * (1 + 1e-9)
+
+
 @every_lead
 @pytest.mark.parametrize("row", [0, 16, 5000, LENGTH - 1])
 @pytest.mark.parametrize("bad", [np.nan, np.inf, -np.inf])
