@@ -105,8 +105,10 @@ class Block:
     def is_surely_finite(self) -> bool:
         """Return True only if no value is infinite or NaN."""
         witness = self.rows
-        if self.is_long and self._is_near_zero:  # the slower pass hides the wait for memory
-            witness = self.step_squares if self.has_steps else self.step_sums
+        if self.has_steps:  # the slower pass hides the wait for memory
+            witness = self.step_squares
+        elif self.is_long and self._is_near_zero:
+            witness = self.step_sums
         return bool(np.count_nonzero(np.isfinite(witness)) == witness.size)
 
     def times(self, t: Floats, looks: Ints) -> Floats:
