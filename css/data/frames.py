@@ -7,7 +7,7 @@ import numpy as np
 from narwhals import Series
 from numpy.typing import NDArray
 
-from css.data.columns import Layout, Names
+from css.data.columns import Layout
 from css.data.containers import index_of
 from css.data.table import CHUNK_SIZE, Table
 
@@ -25,7 +25,7 @@ def open_frame(native: Any, known: Layout) -> Table:
     except (TypeError, nw.exceptions.DuplicateError) as error:
         raise ValueError(f"need a frame in memory with unique column names: {error}") from error
     names = tuple(frame.columns)
-    kinds = _checked_types(frame, native, names)
+    kinds = _checked_types(frame, native)
     order, columns = known.match(names)
     # Outside pandas, Booleans beside numbers could turn the whole frame into Python objects.
     is_alike = kinds == {nw.Boolean()} or all(x.is_numeric() for x in kinds)
@@ -46,10 +46,10 @@ def open_frame(native: Any, known: Layout) -> Table:
     return Table(len(frame), len(names), columns, read, index_of(native), chunk_size=size)
 
 
-def _checked_types(frame: nw.DataFrame[Any], native: Any, names: Names) -> set[nw.dtypes.DType]:
+def _checked_types(frame: nw.DataFrame[Any], native: Any) -> set[nw.dtypes.DType]:
     """Return the columns' types. Among plain numbers, one column speaks for all of its type."""
     places = {own: at for at, own in enumerate(getattr(native, "dtypes", ()))}
-    kinds = {frame.get_column(names[at]).dtype for at in places.values()}
+    kinds = {frame.get_column(frame.columns[at]).dtype for at in places.values()}
     if kinds and all(map(_is_plain, kinds)):
         return kinds
     schema = frame.schema

@@ -1,7 +1,8 @@
 """Reads named columns out of a frame or a mapping, whatever else it holds."""
 
-from collections.abc import Hashable, Mapping, Sequence
-from typing import Any
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from copy import copy
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,8 +11,8 @@ from css.data.columns import some
 from css.data.containers import index_of, is_frame, is_number
 from css.monitors.experiment.groups import UNUSED
 
-# Up to this many arms, comparing a column with each is faster than looking up each row.
-_FEW = 32
+# NumPy lacks these types.
+_TOO_LONG = "Int128", "UInt128"
 
 
 class Batch:
@@ -32,7 +33,16 @@ class Batch:
         lengths = {name: len(column) for name, column in self._columns.items()}
         if len(set(lengths.values())) > 1:
             raise ValueError(f"the columns must have one length, got {lengths}")
-        self.length = lengths[names[0]]
+        self.length, self._first = lengths[names[0]], 0
+
+    def spans(self, size: int) -> Iterator[Self]:
+        """Yield the batch `size` rows at a time, so that no column is converted whole."""
+        for first in range(0, self.length, size):
+            span = copy(self)
+            if self.length > size:
+                span._columns = {k: x[first : first + size] for k, x in self._columns.items()}
+                span.length, span._first = min(size, self.length - first), first
+            yield span
 
     def numbers(self, name: str) -> NDArray[Any]:
         """Return a column of real numbers or booleans, with NaN for a missing value."""
@@ -40,7 +50,7 @@ class Batch:
         if values.dtype.kind in "biuf":
             return values
         cells = self.cells(name) if values.dtype.kind in "OUS" else list(values)
-        for row, cell in enumerate(cells):
+        for row, cell in enumerate(cells, self._first):
             if not (is_number(cell) or is_missing(cell)):
                 raise ValueError(
                     f"row {row}, column {name!r} is {cell!r:.80}, not a number. Convert the "
@@ -53,7 +63,7 @@ class Batch:
         column = self._columns[name] if rows is None else self._columns[name][rows]
         if isinstance(column, np.ndarray):
             return column
-        if str(column.dtype) in ("Int128", "UInt128"):  # which NumPy lacks
+        if str(column.dtype) in _TOO_LONG:
             return np.array(column.to_list(), dtype=object)
         array: NDArray[Any] = column.to_numpy()
         return array
@@ -70,7 +80,13 @@ class Batch:
 
     def places(self, name: str, arms: Sequence[Hashable]) -> NDArray[np.int16]:
         """Return each row's place among the `arms`."""
-        codes, found = self._factorised(name)
+        try:
+            codes, found = self._factorised(name)
+        except TypeError as error:  # a cell has no hash
+            raise ValueError(
+                f"column {name!r} must name one arm in each row, but holds lists or the like. "
+                + UNUSED
+            ) from error
         if unknown := [x for x in found if is_missing(x) or x not in arms]:
             raise ValueError(
                 f"column {name!r} holds {some(unknown)}, but the arms are {some(arms)}. Rename "
@@ -85,11 +101,10 @@ class Batch:
             if hasattr(native := column.to_native(), "factorize"):  # pandas
                 codes, distinct = native.factorize()
                 return codes, distinct.tolist() + [None] * bool((codes < 0).any())
-            if str(column.dtype) != "Object":
+            if str(column.dtype) not in ("Object", *_TOO_LONG):
                 found = column.unique().to_list()
-                if len(found) <= _FEW and not any(map(is_missing, found)):
-                    masks = ((column == x).to_numpy() * np.uint8(at) for at, x in enumerate(found))
-                    return sum(masks, np.zeros(self.length, np.uint8)), found
+                if all(isinstance(x, str | int | float) and x == x for x in found):
+                    return _looked_up(column, found), found
         cells = self.cells(name)
         place = {x: at for at, x in enumerate(dict.fromkeys(cells))}
         return np.fromiter(map(place.__getitem__, cells), np.intp, self.length), list(place)
@@ -107,6 +122,13 @@ def column_name(role: str, name: object) -> str:
     if not isinstance(name, str):
         raise ValueError(f"{role} must be the name of a column, got a {type(name).__name__}")
     return name
+
+
+def _looked_up(column: Any, found: list[Any]) -> NDArray[Any]:
+    import narwhals.stable.v2 as nw  # slow to import
+
+    places = column.replace_strict(found, list(range(len(found))), return_dtype=nw.Int32)
+    return np.asarray(places.to_numpy())
 
 
 def _check_present(names: list[str], present: list[Any]) -> None:

@@ -161,8 +161,7 @@ class Experiment:
         batch = Batch(rows, [*self._keys(arm=arm, unit=unit), *columns_needed(analysis.groups)])
         if not batch.length:
             return self
-        places = batch.places(arm, analysis.arms)
-        sums = sums_of_rows(batch, places, len(chances), analysis.groups)
+        sums = sums_of_rows(batch, arm, analysis.arms, analysis.groups)
         keys = None if unit is None else keys_of(batch, unit)
         with self.lock:
             units = self.state.units

@@ -40,7 +40,7 @@ def read_pilot(rows: object, groups: Sequence[Group]) -> Pilot:
         batch = Batch(rows, columns_needed(groups))
         if not batch.length:
             raise ValueError("there are no rows")
-        return Pilot(tuple(sums_of_rows(batch, np.zeros(batch.length, np.int8), 1, groups)))
+        return Pilot(tuple(sums_of_rows(batch, None, [None], groups)))
     except ValueError as error:
         raise ValueError(f"in the pilot, {error}") from None
 

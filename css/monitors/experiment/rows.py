@@ -1,6 +1,6 @@
 """Reduces a batch's rows to each arm's sums."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,10 @@ from css.monitors.experiment.groups import Group, columns_read
 from css.monitors.experiment.metrics import LARGEST, Mean
 from css.numerics.arrays import Floats, Ints
 
-_BLOCK_ROWS = 2**15
+# Columns are converted about this many numbers at a time.
+_SPAN_SIZE = 2**22
+# Each arm costs a block some calls, so with more arms it has more rows.
+_BLOCK_ROWS, _ARMS_A_BLOCK = 2**15, 12
 # Metrics are taken a few at a time, so that a block of this many numbers stays in cache.
 _BLOCK_SIZE = 2**17
 
@@ -24,24 +27,35 @@ def columns_needed(groups: Sequence[Group]) -> list[str]:
 
 
 def sums_of_rows(
-    batch: Batch, places: NDArray[Any], arms: int, groups: Sequence[Group]
+    batch: Batch, arm: str | None, arms: Sequence[Hashable], groups: Sequence[Group]
 ) -> list[Sums]:
-    """Return each group's sums, for at least one row. `places` gives each row's arm."""
-    columns = {name: batch.numbers(name) for name in columns_needed(groups)}
-    totals: list[Sums] = []
-    for first in range(0, batch.length, _BLOCK_ROWS):
-        rows = slice(first, first + _BLOCK_ROWS)
-        members = [np.flatnonzero(places[rows] == arm) for arm in range(arms)]
-        block = {name: column[rows] for name, column in columns.items()}
-        parts = [_sums_of_block(group, block, members) for group in groups]
-        totals = list(map(Sums.merged, totals, parts)) if totals else parts
+    """Return each group's sums, for at least one row. The column `arm` names each row's, if any."""
+    needed, totals = columns_needed(groups), list[Sums]()
+    size = _BLOCK_ROWS * min(1 + len(arms) // _ARMS_A_BLOCK, 4)
+    for span in batch.spans(size * max(1, _SPAN_SIZE // (size * (len(needed) + 4)))):
+        places = np.zeros(span.length, np.int16) if arm is None else span.places(arm, arms)
+        columns = {name: span.numbers(name) for name in needed}
+        for first in range(0, span.length, size):
+            rows = slice(first, first + size)
+            block = {name: column[rows] for name, column in columns.items()}
+            order, sizes = _by_arm(places[rows], len(arms))
+            parts = [_sums_of_block(group, block, order, sizes) for group in groups]
+            totals = list(map(Sums.merged, totals, parts)) if totals else parts
     return list(map(Group.completed, groups, totals))
 
 
-def _sums_of_block(group: Group, columns: Mapping[str, Any], members: list[Ints]) -> Sums:
-    dim, order = len(columns_read(group.metrics[0])), np.concatenate(members)
-    sums = Sums.empty((len(group.metrics), len(members)), dim)
-    sums.size[:] = sizes = list(map(len, members))
+def _by_arm(places: NDArray[Any], arms: int) -> tuple[Ints, list[int]]:
+    """Return the order that puts each arm's rows together, and how many each has."""
+    if arms > _ARMS_A_BLOCK:
+        return places.argsort(kind="stable"), np.bincount(places, minlength=arms).tolist()
+    members = [np.flatnonzero(places == arm) for arm in range(arms)]
+    return np.concatenate(members), list(map(len, members))
+
+
+def _sums_of_block(group: Group, columns: Mapping[str, Any], order: Ints, sizes: list[int]) -> Sums:
+    dim = len(columns_read(group.metrics[0]))
+    sums = Sums.empty((len(group.metrics), len(sizes)), dim)
+    sums.size[:] = sizes
     step = max(1, _BLOCK_SIZE // (dim * len(order)))
     for first in range(0, len(group.metrics), step):
         chosen = slice(first, first + step)

@@ -4,6 +4,7 @@ import duckdb
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
 
 import css
@@ -48,6 +49,51 @@ def test_the_size_of_a_block_changes_nothing(monkeypatch):
     monkeypatch.setattr(reader, "_BLOCK_ROWS", 7)
     monkeypatch.setattr(reader, "_BLOCK_SIZE", 7)
     assert_same(fed(ROWS, metrics=metrics), wanted)
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_batch_that_is_converted_in_spans_gives_the_same_table(form, monkeypatch):
+    wanted = fed(ROWS)
+    monkeypatch.setattr(reader, "_BLOCK_ROWS", 250)
+    monkeypatch.setattr(reader, "_SPAN_SIZE", 1)
+    assert_same(fed(FORMS[form](ROWS)), wanted)
+
+
+def test_a_bad_cell_in_a_later_span_is_named_by_its_row_in_the_batch(monkeypatch):
+    monkeypatch.setattr(reader, "_BLOCK_ROWS", 3)
+    monkeypatch.setattr(reader, "_SPAN_SIZE", 1)
+    with pytest.raises(ValueError, match="row 7, column 'revenue' is 'x'"):
+        fed(changed("revenue", "x"))
+
+
+@pytest.mark.parametrize("hold", [pd.DataFrame, pl.DataFrame, pa.table, dict])
+@pytest.mark.parametrize("cell", [int, float, "arm {}".format])
+def test_each_of_many_arms_has_its_own_rows(hold, cell):
+    rng, names = np.random.default_rng(0), [at if cell is float else cell(at) for at in range(30)]
+    places, y = rng.integers(30, size=3000), rng.random(3000)
+    experiment = css.Experiment(dict.fromkeys(names, 1 / 30), {"y": css.Mean()})
+    experiment.update(hold({"arm": list(map(cell, places)), "y": y}), arm="arm", unit=None)
+    means = np.bincount(places, y) / np.bincount(places)
+    found = [experiment.effect("y", arm).estimate for arm in names[1:]]
+    assert found == pytest.approx(means[1:] - means[0])
+
+
+@pytest.mark.parametrize("hold", [pd.DataFrame, pl.DataFrame])
+@pytest.mark.parametrize("cell", [[1], {"name": 1}])
+def test_an_arm_that_is_no_name_is_refused(hold, cell):
+    experiment = css.Experiment({0: 0.5, 1: 0.5}, {"y": css.Mean()})
+    with pytest.raises(ValueError, match="column 'arm' must name one arm in each row"):
+        experiment.update(hold({"arm": [cell] * 2, "y": [1, 2]}), arm="arm", unit=None)
+
+
+@pytest.mark.parametrize("hold", [pd.DataFrame, pl.DataFrame])
+def test_memory_does_not_grow_with_the_rows(hold, peak_memory):
+    def peak(length):
+        rows = hold({"arm": np.arange(length) % 2, "y": np.ones(length, np.float32)})
+        experiment = css.Experiment({0: 0.5, 1: 0.5}, {"y": css.Mean()})
+        return peak_memory(lambda: experiment.update(rows, arm="arm", unit=None))
+
+    assert peak(6_000_000) < 1.2 * peak(2_000_000)
 
 
 def test_arms_may_be_booleans_and_the_control_is_the_first():
