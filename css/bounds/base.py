@@ -9,7 +9,7 @@ from css.assumptions import Assumptions
 from css.metrics import EUCLIDEAN, Metric
 from css.numerics.arrays import Bools, Floats, Ints
 from css.numerics.blocks import Block
-from css.numerics.states import S, at_look, mapped
+from css.numerics.states import S
 
 
 class Bound(ABC, Generic[S]):
@@ -41,12 +41,11 @@ class Bound(ABC, Generic[S]):
 
     def log_e_value(self, state: S, mean: Floats) -> float:
         """Return the logarithm of the e-process for "the mean is `mean`"."""
-        raise NotImplementedError(f"{type(self).__name__} must write log_e_value to give p-values")
+        return float(self.log_e_values(state, mean))
 
     def log_e_values(self, state: S, means: Floats) -> Floats:
         """Return `log_e_value` for each replication of a state, with one row of `means` each."""
-        each = mapped(lambda x: np.broadcast_to(x, (len(means), *x.shape[1:])), state)
-        return np.array([self.log_e_value(at_look(each, at), x) for at, x in enumerate(means)])
+        raise NotImplementedError(f"{type(self).__name__} must write log_e_value to give p-values")
 
     def sides(self, state: S, log_level: float) -> tuple[Floats, Floats]:
         """Return one column's centres, and its radii below and above or one for both sides."""

@@ -95,12 +95,8 @@ class HeavyTailedBound(BlockBound[HeavyState]):
             radius = np.minimum(radius, (norms(center) + self.sigma) * ROUND_UP)
         return center, with_rounding(radius, norms((state.origin - center) + state.offset))
 
-    def log_e_value(self, state: HeavyState, mean: Floats) -> float:
-        """Return log E; infinite for a mean that a second moment forbids."""
-        return float(self.log_e_values(state, mean))
-
     def log_e_values(self, state: HeavyState, means: Floats) -> Floats:
-        """Return `log_e_value` for each replication, which may have its own count."""
+        """Return log E for each replication; infinite for a mean that a second moment forbids."""
         with np.errstate(over="ignore"):
             error = np.fmin(norms((state.origin - means) + state.offset) / self.sigma, _FARTHEST)
         log_e = self._mixture(means.shape[-1]).log_wealth(self._sample(state), error[..., None])

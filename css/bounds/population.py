@@ -127,13 +127,12 @@ class PopulationBound(Bound[Draws]):
         room = self.metric.whiten(np.stack(self.support.margins(state.origin, state.offset)))
         return extents * self._center_and_radius(state, gap, room)[1]
 
-    def log_e_value(self, state: Draws, mean: Floats) -> float:
-        """Return log E; infinite for a mean that the rows left could not bring about."""
-        return float(self.log_e_values(state, mean))
-
     @np.errstate(divide="ignore", invalid="ignore")  # where the last line decides
     def log_e_values(self, state: Draws, means: Floats) -> Floats:
-        """Return `log_e_value` for each replication of one column, or for a single stream."""
+        """Return log E for a single stream, or for each replication of one column.
+
+        It is infinite for a mean that the rows left could not bring about.
+        """
         t, offset, dim = state.t[..., None], state.offset, means.shape[-1]
         error = (state.origin - means) + offset
         size, lost = self.metric.norm(error), self._rounding(state)

@@ -96,12 +96,8 @@ class SubGaussianBound(BlockBound[SubGaussianState]):
         """Return where neighbouring rows have differed by more than σ and `drift` allow."""
         return state.alarm.rung | ~np.isfinite(state.total).all(axis=-1)  # or than floats can hold
 
-    def log_e_value(self, state: SubGaussianState, mean: Floats) -> float:
-        """Return log E for "the average mean so far is `mean`"."""
-        return float(self.log_e_values(state, mean))
-
     def log_e_values(self, state: SubGaussianState, means: Floats) -> Floats:
-        """Return `log_e_value` for each replication, which may have its own count."""
+        """Return each replication's log E for "the average mean so far is its row of `means`"."""
         with np.errstate(over="ignore"):
             error = (state.origin - means) + state.total / state.t[..., None]
             lengths = [self.metric.norm(error)]

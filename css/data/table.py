@@ -155,6 +155,8 @@ class Table(NamedTuple):
                     raise bad_row(first + row, column, self.layout, problem)
         if self._can_stay(raw):
             return np.asarray(raw)
+        if self.dim < _NARROW and raw.dtype == bool:  # a strided cast would branch on every value
+            raw = np.asfortranarray(raw)
         return np.array(raw, dtype=np.float64, order="F" if self.dim < _NARROW else "K")
 
     def _can_stay(self, raw: NDArray[Any]) -> bool:

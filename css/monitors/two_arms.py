@@ -1,16 +1,15 @@
 """The difference between the mean vectors of two arms."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
-from typing import Any, NamedTuple, Self, TypeAlias, TypeVar, cast
+from typing import Any, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from css.assumptions import Alarm, AssumptionError
+from css.assumptions import Alarm
 from css.bounds.mixture import least_excluding_level, room_for
 from css.data.columns import Layout
 from css.data.indicator import as_indicator
@@ -18,6 +17,7 @@ from css.data.rows import as_table
 from css.data.summary import Summary, checked_summary
 from css.data.table import Table
 from css.data.vectors import as_point
+from css.monitors.arms import Arm, ArmStates, alarms_of, answers, difference_of, held, naming, split
 from css.monitors.base import Monitor
 from css.monitors.bounded import Bounded
 from css.monitors.sequence import ConfidenceSequence
@@ -28,9 +28,6 @@ from css.numerics.checks import number
 from css.numerics.states import mapped
 from css.regions import Ellipsoid, Intervals, Path, Sphere
 
-Arm: TypeAlias = ConfidenceSequence[Any]
-R = TypeVar("R")
-
 # Up to this many columns a bounded arm's radius costs NumPy's calls, which both arms can share.
 _SOLVED_TOGETHER = 64
 _MEAN_MESSAGE = (
@@ -39,18 +36,6 @@ _MEAN_MESSAGE = (
     "allows for drift and for a changing allocation. If a user has many rows, give one row for "
     "each user. If the rows are sorted, shuffle them."
 )
-
-
-class ArmStates(NamedTuple):
-    """The state of each arm's sequence, or its watch; None while it has no rows."""
-
-    control: Any = None
-    treatment: Any = None
-
-    @property
-    def t(self) -> Floats:
-        """The number of rows in both arms together."""
-        return np.asarray(sum(state.t for state in self if state is not None))
 
 
 class TwoArms(Monitor[ArmStates]):
@@ -131,7 +116,7 @@ class TwoArms(Monitor[ArmStates]):
         monitor = cls(kind, **settings)
         layout, states = monitor.layout, {}
         for name, given in {"control": control, "treatment": treatment}.items():
-            with _naming(name):
+            with naming(name):
                 summary = checked_summary(given).arranged(*layout)
                 states[name] = started(monitor.arm, summary).state
             layout = Layout(len(summary.mean), summary.columns)
@@ -141,12 +126,12 @@ class TwoArms(Monitor[ArmStates]):
     @property
     def counts(self) -> dict[str, int]:
         """The number of rows seen in each arm."""
-        return dict(zip(ArmStates._fields, _ask(self._arms(), lambda arm: arm.t), strict=True))
+        return dict(zip(ArmStates._fields, answers(self._arms(), lambda arm: arm.t), strict=True))
 
     @property
     def alarms(self) -> tuple[Alarm, ...]:
         """The alarms that have rung, each with its arm, that arm's row count, column and cause."""
-        return _alarms(self._arms())
+        return alarms_of(self._arms())
 
     @property
     def promise(self) -> str:
@@ -184,26 +169,26 @@ class TwoArms(Monitor[ArmStates]):
             layout, tables = self.layout, dict[str, Table]()
             for name, batch in {"control": control, "treatment": treatment}.items():
                 if batch is not None:
-                    with _naming(name):
+                    with naming(name):
                         tables[name] = as_table(batch, layout)
                     layout = tables[name].layout
             if treated is not None:
                 table = self.arm.readable(as_table(rows, layout))
                 layout, indicator = table.layout, as_indicator(treated, table)
-                tables = _split(table, indicator)
+                tables = split(table, indicator)
             try:
                 arms, earlier = self._fed(tables, layout), self.earlier
             except ValueError:
                 if treated is not None:  # the whole table gives a bad row its true place
                     deque(self.arm.checked_blocks(table), maxlen=0)
                 raise
-            if (alarms := _alarms(arms)) and not self.alarms:
+            if (alarms := alarms_of(arms)) and not self.alarms:
                 good: dict[str, Table] = {}  # separate tables have no common order
                 if treated is not None:
                     end = min(self._row_of(alarm, indicator) for alarm in alarms)
-                    good = _split(table._replace(length=end), indicator[:end])
-                earlier = _held(self._fed(good, layout))
-            state, watch = _held(arms)
+                    good = split(table._replace(length=end), indicator[:end])
+                earlier = held(self._fed(good, layout))
+            state, watch = held(arms)
             self.publish(layout=layout, state=state, watch=watch, earlier=earlier)
         return self
 
@@ -214,7 +199,7 @@ class TwoArms(Monitor[ArmStates]):
         new = copy(self)
         new.arm, new.declared = arms[0].holding(arms[0].declared), arms[0].declared
         new.assumptions = replace(new.arm.assumptions, constant_mean=True)
-        state, watch = _held(dict(zip(ArmStates._fields, arms, strict=True)))
+        state, watch = held(dict(zip(ArmStates._fields, arms, strict=True)))
         new.publish(state=state, watch=watch, earlier=None)
         return new
 
@@ -235,7 +220,7 @@ class TwoArms(Monitor[ArmStates]):
 
     def ellipsoid(self) -> Ellipsoid:
         """Return the current region in the arms' own norm."""
-        return _difference(self._arms(), lambda arm: arm.ellipsoid(), self.promise)
+        return difference_of(self._arms(), lambda arm: arm.ellipsoid(), self.promise)
 
     def intervals(self) -> Intervals:
         """Return an interval for each column's difference. The arms must be `PerColumn`."""
@@ -248,7 +233,7 @@ class TwoArms(Monitor[ArmStates]):
 
     def interval(self, direction: object) -> tuple[float, float]:
         """Return (low, high) for ⟨direction, difference⟩, for all directions and times at once."""
-        both = _ask(self._arms(), lambda arm: arm.interval(direction))
+        both = answers(self._arms(), lambda arm: arm.interval(direction))
         (control_low, control_high), (low, high) = both
         return low - control_high, high - control_low
 
@@ -300,8 +285,8 @@ class TwoArms(Monitor[ArmStates]):
     def _arms(self) -> dict[str, Arm]:
         """Return, for each arm, a monitor that holds its rows."""
         states, watches, layout = self.state or ArmStates(), self.watch or ArmStates(), self.layout
-        held = zip(ArmStates._fields, states, watches, strict=True)
-        return {name: self.arm.holding(layout, state, watch) for name, state, watch in held}
+        both = zip(ArmStates._fields, states, watches, strict=True)
+        return {name: self.arm.holding(layout, state, watch) for name, state, watch in both}
 
     def _fed(self, tables: dict[str, Table], layout: Layout) -> dict[str, Arm]:
         """Return the arms' monitors after their `tables`. Changes nothing."""
@@ -309,7 +294,7 @@ class TwoArms(Monitor[ArmStates]):
         arms = self._arms()
         for name, arm in arms.items():
             if name in tables:
-                with _naming(name):
+                with naming(name):
                     arm.feed(tables[name])
             arm.layout = layout
         return arms
@@ -329,7 +314,7 @@ class TwoArms(Monitor[ArmStates]):
             or any(x and x.alarms for x in self.watch or ())
         ):
             arms = self._arms()
-            return lambda alpha: _difference(arms, lambda arm: arm.current(alpha), promise)
+            return lambda alpha: difference_of(arms, lambda arm: arm.current(alpha), promise)
         both = mapped(lambda *fields: np.array(fields), *states)
 
         def region_at(alpha: float | None) -> Ellipsoid:
@@ -358,21 +343,6 @@ def _check_constant(settings: dict[str, Any]) -> None:
         )
 
 
-def _ask(arms: dict[str, Arm], question: Callable[[Arm], Any]) -> Iterator[Any]:
-    """Yield the control's answer, and then the treatment's."""
-    for name, arm in arms.items():
-        try:
-            answer = question(arm)
-        except AssumptionError as error:
-            raise arm.alarm_error(tuple(x._replace(arm=name) for x in error.alarms)) from None
-        yield answer
-
-
-def _difference(arms: dict[str, Arm], region: Callable[[Arm], R], promise: str) -> R:
-    control, treatment = _ask(arms, region)
-    return cast(R, treatment.minus(control, promise))
-
-
 def _room(region: Ellipsoid | Intervals, point: Floats) -> float:
     """Return a number that grows with `region`, and is below 1 only if that excludes `point`."""
     error = point - region.center
@@ -380,25 +350,3 @@ def _room(region: Ellipsoid | Intervals, point: Floats) -> float:
         return room_for(region.metric.norm(error), region.radius)
     ends = np.where(error > 0, region.high, region.low)
     return room_for(np.abs(error), np.abs(ends - region.center))
-
-
-def _split(table: Table, indicator: NDArray[Any]) -> dict[str, Table]:
-    return dict(zip(ArmStates._fields, table.split(indicator), strict=True))
-
-
-def _alarms(arms: dict[str, Arm]) -> tuple[Alarm, ...]:
-    return tuple(x._replace(arm=name) for name, arm in arms.items() for x in arm.alarms)
-
-
-def _held(arms: dict[str, Arm]) -> tuple[ArmStates, ArmStates]:
-    """Return the arms' states and their watches."""
-    control, treatment = arms.values()
-    return ArmStates(control.state, treatment.state), ArmStates(control.watch, treatment.watch)
-
-
-@contextmanager
-def _naming(arm: str) -> Iterator[None]:
-    try:
-        yield
-    except ValueError as error:
-        raise type(error)(f"in the {arm} arm, {error}") from None

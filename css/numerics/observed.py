@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from css.numerics.arrays import Floats, Ints, constant
+from css.numerics.arrays import Floats, Ints, constant, ones
 from css.numerics.blocks import Block
 from css.numerics.layouts import extremes_at
 from css.numerics.moments import (
@@ -114,7 +114,7 @@ def advance_observed(
         least, largest = low[..., 0], high[..., 0]
         largest_norm = np.maximum(-least, largest)
     elif sums:
-        totals = block.rows @ np.ones(dim)
+        totals = block.rows @ ones(dim)
         least = np.minimum(state.least_sum, extremes_at(np.minimum, totals, looks))
         largest = np.maximum(state.largest_sum, extremes_at(np.maximum, totals, looks))
     else:

@@ -7,9 +7,10 @@ import numpy as np
 
 from css.data.columns import Layout, Reordered, positions
 from css.data.summary import Summary
+from css.monitors.arms import ArmStates
 from css.monitors.base import Monitor
 from css.monitors.per_column import PerColumn
-from css.monitors.two_arms import ArmStates, TwoArms
+from css.monitors.two_arms import TwoArms
 from css.numerics.checks import count
 from css.numerics.observed import nothing_observed
 from css.paper.wang_ramdas import History
