@@ -9,6 +9,7 @@ import sys
 import time
 import timeit
 import tracemalloc
+from collections import deque
 from collections.abc import Callable, Iterator
 from functools import partial
 from tempfile import TemporaryDirectory
@@ -24,6 +25,9 @@ from benchmarks import experiments
 from css import coverage, paper
 from css.coverage import streams
 from css.coverage.methods import METHODS
+from css.data.columns import Layout
+from css.data.rows import as_table
+from css.data.table import Table, cached_rows
 from css.numerics.arrays import Floats
 from css.numerics.states import arrays
 
@@ -49,7 +53,7 @@ COLUMNS: dict[str, Callable[[int], Any]] = {
 MONITORS = SPHERES | COLUMNS | {"Asymptotic": lambda dim: css.Asymptotic()}
 # The target for large batches is for these. Those for one column and for few rows are for all.
 LARGE = [*SPHERES, "PerColumn, variance"]
-OPTION_SHAPES = [(2_000_000, 1), (400_000, 4), (60_000, 24), (15_000, 150)]
+OPTION_SHAPES = [(10**6, 1), (400_000, 4), (60_000, 24), (15_000, 150)]
 # Each builds a monitor for these rows, which lie between 100 and 101 unless they are Student's t₃.
 OPTIONS: dict[str, Callable[[Floats], Any]] = {
     "Bounded": lambda x: css.Bounded(100, 101),
@@ -65,6 +69,16 @@ OPTIONS: dict[str, Callable[[Floats], Any]] = {
     "PerColumn, contamination": lambda x: css.PerColumn(variance=1 / 30, contamination=0.01),
     "PerColumn, ranges, skip": lambda x: css.PerColumn(100, 101, missing="skip"),
     "PerColumn, variance, skip": lambda x: css.PerColumn(variance=1 / 30, missing="skip"),
+    "PerColumn, contamination, skip": lambda x: css.PerColumn(
+        variance=1 / 30, contamination=0.01, missing="skip"
+    ),
+    "Asymptotic, t₃": lambda x: css.Asymptotic(),
+}
+CONTAINERS: dict[str, Callable[[Floats], Any]] = {
+    "float32": lambda x: x.astype("f4"),
+    "pandas": pd.DataFrame,
+    "pandas, columns apart": lambda x: pd.DataFrame(dict(enumerate(x.T.copy())), copy=False),
+    "Polars": pl.from_numpy,
 }
 
 
@@ -141,16 +155,24 @@ def containers() -> Iterator[Row]:
     yield ["Container", "Rows × columns", "Target", *SPHERES]
     for shape in TARGET_SHAPES:
         base = yardsticks(rows := uniform(shape))
-        held = {
-            "float32": rows.astype("f4"),
-            "pandas": pd.DataFrame(rows),
-            "pandas, columns apart": pd.DataFrame(dict(enumerate(rows.T.copy())), copy=False),
-            "Polars": pl.from_numpy(rows),
-        }
-        for kind, data in held.items():
+        for kind, hold in CONTAINERS.items():
+            data = hold(rows)
             limit = 1.5 if shape[1] == 1000 and kind != "float32" else None
             ratios = [seconds(partial(ingest, name, data), 3) / base[name] for name in SPHERES]
             yield [kind, label(shape), f"{limit or ''}", *(cell(x, limit) for x in ratios)]
+
+
+def option_rows(shape: Shape) -> dict[str, Floats]:
+    """Return the rows for each of the `OPTIONS`."""
+    rng = np.random.default_rng(2)
+    rows, heavy = 100 + rng.beta(2, 5, shape), 100 + rng.standard_t(3, shape) / 10
+    gapped = np.where(rng.random(shape) < 0.1, np.nan, rows)
+    return {x: gapped if "skip" in x else heavy if "t₃" in x else rows for x in OPTIONS}
+
+
+def ingest_option(name: str, rows: Floats) -> object:
+    """Return the region of one of the `OPTIONS` that has seen `rows`."""
+    return OPTIONS[name](rows).update(rows).current()
 
 
 def options() -> Iterator[Row]:
@@ -158,16 +180,37 @@ def options() -> Iterator[Row]:
     yield ["Monitor", *map(label, OPTION_SHAPES)]
     columns = []
     for shape in OPTION_SHAPES:
-        rng, cells = np.random.default_rng(2), []
-        rows, heavy = 100 + rng.beta(2, 5, shape), 100 + rng.standard_t(3, shape) / 10
-        gapped, base = np.where(rng.random(shape) < 0.1, np.nan, rows), yardsticks(rows)
-        for name, make in OPTIONS.items():
-            data = gapped if "skip" in name else heavy if "t₃" in name else rows
-            ours = seconds(lambda make=make, x=data: make(x).update(x).current(), 2)
-            keeps_matrix = name.startswith("Bounded") or "top_variance" in name or "proxy" in name
-            cells.append(cell(ours / base["Bounded" if keeps_matrix else "SubGaussian"]))
+        data, cells = option_rows(shape), []
+        base = yardsticks(data["Bounded"])
+        for name, rows in data.items():
+            ours = seconds(partial(ingest_option, name, rows), 3)
+            has_matrix = any(x in name for x in ("Bounded", "Asymptotic", "top_variance", "proxy"))
+            ratio = ours / base["Bounded" if has_matrix else "SubGaussian"]
+            cells.append(cell(ratio, TARGETS.get(shape)))
         columns.append(cells)
     yield from map(list, zip(OPTIONS, *columns, strict=True))
+
+
+def parts() -> Iterator[Row]:
+    """One part of some work that misses its target, over the yardstick of the whole."""
+
+    def read(*tables: Table) -> None:
+        for table in tables:
+            deque(table.unchecked_blocks(cached_rows(table.dim), only_summed=True), maxlen=0)
+
+    yield ["Part", "Target of the whole", "Ratio"]
+    rows, treated = uniform((10**6, 1)), np.random.default_rng(1).random(10**6) < 0.5
+    ratio = seconds(lambda: read(*as_table(rows, Layout()).split(treated))) / seconds(rows.var)
+    yield ["Splitting one column between two arms", "4", cell(ratio)]
+    rows = uniform((10**4, 1000))
+    for kind in "Polars", "pandas, columns apart":
+        frame = CONTAINERS[kind](rows)
+        ours = seconds(lambda frame=frame: read(as_table(frame, Layout())))
+        ratio = ours / seconds(partial(rows.var, axis=0))
+        yield [f"Gathering 1,000 columns: {kind}", "1.5", cell(ratio)]
+    rows, treated = uniform((300, 7)), treated[:300]
+    ratio = seconds(two_arms(rows, treated).sphere) / covariance(rows)
+    yield ["Two arms' radii at 300 × 7", "15", cell(ratio)]
 
 
 def wide() -> Iterator[Row]:
@@ -267,25 +310,57 @@ def saving() -> Iterator[Row]:
         yield [f"{dim:,}", "3", cell(write, 3), cell(read, 3)]
 
 
+def growth(work: Callable[[Any], object], short: object, long: object) -> str:
+    """Return the time a row on ten times the rows over that on the `short` ones, and the memory."""
+    ratio = seconds(partial(work, long), 2) / seconds(partial(work, short), 2) / 10
+    tracemalloc.start()
+    work(long)
+    megabytes = tracemalloc.get_traced_memory()[1] / 1e6
+    tracemalloc.stop()
+    return f"{cell(ratio)}; {megabytes:.0f} MB" + " (missed)" * (megabytes > 64)
+
+
 def scaling() -> Iterator[Row]:
     """Time a row at ten times the rows, over that at the usual size; then peak extra memory."""
     shapes, columns = [*TARGET_SHAPES, (10**6, 1)], []
     yield ["Monitor", *(label((10 * n, dim)) for n, dim in shapes)]
     for n, dim in shapes:
-        data, cells = uniform((10 * n, dim)), []
+        data = uniform((10 * n, dim))
         treated = np.random.default_rng(1).random(len(data)) < 0.5
         feeds: list[Callable[[Floats], object]] = [partial(ingest, name) for name in MONITORS]
-        for feed in [*feeds, lambda x, arm=treated: two_arms(x, arm[: len(x)]).sphere()]:
-            long, short = (seconds(partial(feed, part), 2) for part in (data, data[:n]))
-            tracemalloc.start()
-            feed(data)
-            megabytes = tracemalloc.get_traced_memory()[1] / 1e6
-            tracemalloc.stop()
-            cells.append(
-                f"{cell(long / short / 10)}; {megabytes:.0f} MB" + " (missed)" * (megabytes > 64)
-            )
-        columns.append(cells)
+        feeds.append(lambda x, arm=treated: two_arms(x, arm[: len(x)]).sphere())
+        columns.append([growth(feed, data[:n], data) for feed in feeds])
     yield from map(list, zip([*MONITORS, "TwoArms of Bounded"], *columns, strict=True))
+
+
+def interfaces() -> Iterator[Row]:
+    """As `scaling`, for the further settings, containers, paths, summaries and experiments."""
+    shapes, columns = [(500_000, 3), (15_000, 150)], []
+    yield ["Work", *(label((10 * n, dim)) for n, dim in shapes)]
+    for n, dim in shapes:
+        data, cells = option_rows((10 * n, dim)), {}
+        for name, rows in data.items():
+            cells[name] = growth(partial(ingest_option, name), rows[:n], rows)
+        rows = uniform((10 * n, dim))
+        for kind, hold in CONTAINERS.items():
+            feed = partial(ingest, "HeavyTailed")
+            cells[f"HeavyTailed, from {kind}"] = growth(feed, hold(rows[:n]), hold(rows))
+        for name in [*SPHERES, "PerColumn, ranges"]:
+            cells[f"{name}, `path`"] = growth(MONITORS[name](dim).path, rows[:n], rows)
+        cells["`Summary.of`"] = growth(css.Summary.of, rows[:n], rows)
+        arm, names = np.random.default_rng(1).integers(3, size=len(rows)), [*map(str, range(dim))]
+        table = dict(zip(names, rows.T.copy(), strict=True)) | {"arm": arm}
+        for kind, hold in {"pandas": pd.DataFrame, "Polars": pl.DataFrame}.items():
+            frame = hold(table)
+            cells[f"`Experiment`, from {kind}"] = growth(partial(analyse, names), frame[:n], frame)
+        columns.append(cells)
+    yield from ([name, *(cells[name] for cells in columns)] for name in columns[0])
+
+
+def analyse(metrics: list[str], frame: object) -> object:
+    """Return the table of a new experiment of three even arms."""
+    experiment = css.Experiment(dict.fromkeys(range(3), 1 / 3), {x: css.Mean() for x in metrics})
+    return experiment.update(frame, arm="arm", unit=None).table()
 
 
 def catalogue() -> Iterator[Row]:
@@ -302,7 +377,10 @@ def catalogue() -> Iterator[Row]:
 
 SECTIONS = {
     f.__name__: f
-    for f in (batches, containers, options, wide, paths, rows, others, saving, scaling, catalogue)
+    for f in (
+        *(batches, containers, options, parts, wide, paths, rows, others),
+        *(saving, scaling, interfaces, catalogue),
+    )
 }
 
 

@@ -1,6 +1,5 @@
 """Array kernels shared by every bound. Time is always the first axis, coordinates the last."""
 
-import math
 from functools import lru_cache
 from typing import Any, Protocol, TypeAlias, cast
 
@@ -55,9 +54,9 @@ def norms(vectors: Floats) -> Floats:
     """Return the Euclidean norm along the last axis, also where its square leaves the floats."""
     if vectors.shape[-1] == 1:
         return np.abs(vectors[..., 0], dtype=np.float64)
-    if vectors.ndim == 1 and len(vectors) <= _FEW:
-        return cast(Floats, np.float64(math.hypot(*vectors.tolist())))
     lengths: Floats = np.sqrt(squared_norms(vectors))
+    if vectors.ndim == 1 and _LEAST_LENGTH <= lengths < np.inf:
+        return lengths
     for extreme, shift in _extremes(lengths):
         lengths = np.array(lengths)
         with np.errstate(over="ignore"):
