@@ -67,7 +67,8 @@ GROUPS = {
     ),
     "kernels": (
         [
-            *(f"css/numerics/{x}.py" for x in ("arrays", "blocks", "checks", "few", "layouts")),
+            *(f"css/numerics/{x}.py" for x in ("arrays", "blocks", "checks", "few", "gaps")),
+            "css/numerics/layouts.py",
             "css/metrics.py",
         ],
         ["tests/numerics/test_*.py", "tests/test_metrics.py", "tests/regions/test_regions.py"],

@@ -300,9 +300,8 @@ class PerColumn(ConfidenceSequence[Any]):
         return found._replace(contamination=self.assumptions.contamination, gaps=self.each.skips)
 
     def only_sums(self, dim: int) -> bool:
-        """Return whether the columns' bound reads blocks, and they have no gaps."""
-        reads = self.each.bound(dim).only_sums and not self.overrides(PerColumn.advance)
-        return reads and not self.each.skips
+        """Return whether the columns' bound reads a long block through its reductions alone."""
+        return self.each.bound(dim).only_sums and not self.overrides(PerColumn.advance)
 
     def checked_blocks(self, table: Table) -> Iterator[tuple[int, Block]]:
         """Yield blocks of checked rows, which have NaN for a value that is skipped."""

@@ -36,6 +36,8 @@ def run_squares(rows: Floats, length: int) -> Floats:
 
 def run_counts(flags: Bools, length: int) -> Floats:
     """Return `run_sums` of (n, c) `flags`, for a `length` below 256."""
+    if length == 64 and flags.strides[0] == 1:  # each run packs into one word
+        return np.bitwise_count(np.packbits(flags.T, axis=1).view(np.uint64)).T.astype(float)
     runs = flags.view(np.uint8).reshape(-1, length, flags.shape[1])
     return np.asarray(np.add.reduce(runs, axis=1, dtype=np.uint8), float)
 

@@ -29,6 +29,16 @@ def test_sums_of_runs(laid, shape, length):
     assert_allclose(layouts.run_sums(rows, length), runs.sum(axis=1), atol=1e-12)
     assert_allclose(layouts.run_squares(rows, length), (runs * runs).sum(axis=1))
     assert_allclose(column_sums(rows), rows.sum(axis=0))
+    assert_array_equal(layouts.run_counts(laid(rows > -2), length), (runs > -2).sum(axis=1))
+
+
+@every_layout
+def test_looks_of_their_own_become_one_if_later_steps_are_dropped(laid):
+    steps, looks = laid(np.ones((6, 3, 2))), np.array([[2, 6, 0]])
+    for kept in looks[0], np.concatenate([looks, looks]):
+        assert layouts.with_one_look(steps, kept) is kept
+    assert layouts.with_one_look(steps, looks).tolist() == [6]
+    assert steps.sum(axis=0).tolist() == [[2, 2], [6, 6], [0, 0]]
 
 
 @pytest.mark.parametrize("laid", [np.asarray, lambda x: x.mT.copy().mT])
