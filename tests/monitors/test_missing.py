@@ -43,6 +43,19 @@ def test_batches_paths_and_files_give_each_column_its_own_sequence(settings, tmp
 
 
 @every_kind
+@pytest.mark.parametrize("dim", [1, 2])
+@pytest.mark.filterwarnings("error")
+def test_batches_may_be_complete_gapped_or_empty_in_any_order(settings, dim):
+    rows = np.random.default_rng(4).random((700, dim))
+    rows[:100, 0] = rows[300:400:3, 0] = rows[500:600] = np.nan
+    monitor = css.PerColumn(**settings, missing="skip", alpha=0.01 * dim)
+    for batch in np.split(rows, 7):
+        found = monitor.update(batch).intervals()
+        expected = np.transpose([alone(settings, values) for values in rows[: monitor.t].T])
+        assert_allclose([found.low, found.high], expected, rtol=1e-9)
+
+
+@every_kind
 def test_complete_rows_give_what_they_give_without_skipping(settings):
     rows = ROWS[:, [0, 3]]
     found = css.PerColumn(**settings, missing="skip").update(rows[:99]).update(rows[99:])

@@ -287,6 +287,21 @@ def test_an_indicator_of_python_objects_may_name_either_arm():
     assert arms.counts == {"control": 1, "treatment": 1}
 
 
+@pytest.mark.parametrize("length", [500, 150_000])
+@pytest.mark.parametrize("share", [0.001, 0.5])
+def test_both_bounded_arms_together_get_what_each_gets_alone(length, share):
+    rng = np.random.default_rng(0)
+    rows, treated = rng.random((length, 3)), rng.random(length) < share
+    treated[-1] = True
+    found = css.TwoArms(css.Bounded, lower=0, upper=1).update(rows, treated).sphere()
+    control, treatment = (
+        css.Bounded(0, 1, alpha=0.025).update(rows[x]).sphere() for x in (~treated, treated)
+    )
+    assert found.radius == pytest.approx(control.radius + treatment.radius, rel=1e-12)
+    assert found.center == pytest.approx(treatment.center - control.center, abs=1e-12)
+    assert found.t == length
+
+
 def test_a_long_path_counts_each_arm_s_rows_exactly():
     """A sub-Gaussian radius depends on the count alone."""
     n = 2**18 + 10

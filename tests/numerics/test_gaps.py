@@ -46,5 +46,10 @@ def test_a_long_block_shares_sums_that_pass_over_the_gaps(lead, order, offset):
         assert_array_equal(block.step_counts[0], np.isfinite(rows[lead:][:STEP]).sum(axis=0))
 
 
+def test_the_origin_is_each_columns_first_value():
+    rows = np.array([[1, np.nan, np.nan, np.nan], [2, np.nan, 7, np.nan], [3, 5, 8, np.nan]])
+    assert GappedBlock(rows).origin.tolist() == [1, 5, 7, 0]
+
+
 def test_rows_that_have_no_gap_make_a_plain_block():
     assert [with_any_gaps(x).gaps for x in (GAPPED[:, :1], GAPPED)] == [False, True]

@@ -1,6 +1,7 @@
 """Reads named columns out of a frame or a mapping, whatever else it holds."""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from copy import copy
 from typing import Any, Self
 
@@ -102,9 +103,10 @@ class Batch:
                 codes, distinct = native.factorize()
                 return codes, distinct.tolist() + [None] * bool((codes < 0).any())
             if str(column.dtype) not in ("Object", *_TOO_LONG):
-                found = column.unique().to_list()
-                if all(isinstance(x, str | int | float) and x == x for x in found):
-                    return _looked_up(column, found), found
+                with suppress(NotImplementedError):  # Arrow cannot search its string views
+                    found = column.unique().to_list()
+                    if all(isinstance(x, str | int | float) and x == x for x in found):
+                        return _looked_up(column, found), found
         cells = self.cells(name)
         place = {x: at for at, x in enumerate(dict.fromkeys(cells))}
         return np.fromiter(map(place.__getitem__, cells), np.intp, self.length), list(place)

@@ -24,6 +24,8 @@ FORMS = {
     "ids in the index": lambda x: x.set_index(["user", "variant"]),
     "nulls": lambda x: FORMS["polars"](x).fill_nan(None).cast({"rating": pl.Int8}),
     "enum": lambda x: FORMS["polars"](x).cast({"variant": pl.Enum(["x", *ARMS])}),
+    "string views": lambda x: pa.table(FORMS["polars"](x)),
+    "a dictionary of views": lambda x: pa.table(FORMS["enum"](x)),
     "decimals": lambda x: FORMS["polars"](x).cast({"views": pl.Decimal(9, 2), "user": pl.Int128}),
     "lists": lambda x: x.to_dict("list"),
     "series": lambda x: x.to_dict("series"),
