@@ -1,5 +1,7 @@
 """Reads pandas, Polars and Arrow frames through narwhals."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import narwhals.stable.v2 as nw
@@ -10,9 +12,12 @@ from numpy.typing import NDArray
 from css.data.columns import Layout
 from css.data.containers import index_of
 from css.data.table import CHUNK_SIZE, Table
+from css.numerics.arrays import Floats
 
 # A pandas frame from a file holds each column apart, and slices each one in Python.
 _PANDAS_ROWS, _LARGEST_CHUNK = 4096, 13 * 2**18
+# The columns of a large one are taken out once, and then sliced by NumPy.
+_GATHERED_ROWS = 1024
 
 
 def open_frame(native: Any, known: Layout) -> Table:
@@ -31,6 +36,15 @@ def open_frame(native: Any, known: Layout) -> Table:
     is_alike = kinds == {nw.Boolean()} or all(x.is_numeric() for x in kinds)
     is_pandas, whole = frame.implementation.is_pandas_like(), frame.to_native()
 
+    def table(read: Callable[[int, int], NDArray[Any]], rows: int) -> Table:
+        size = min(max(CHUNK_SIZE, rows * len(names)), _LARGEST_CHUNK)
+        return Table(len(frame), len(names), columns, read, index_of(native), chunk_size=size)
+
+    is_large = len(frame) > max(_PANDAS_ROWS, _LARGEST_CHUNK // max(len(names), 1))
+    if is_large and frame.implementation.is_pandas() and _lies_apart(whole):
+        arrays = [column.to_numpy() for _, column in whole.items()]
+        return table(partial(_gathered, [arrays[at] for at in order]), _GATHERED_ROWS)
+
     def read(start: int, stop: int) -> NDArray[Any]:
         # Through narwhals, each slice's names would cost a wide frame as much as its numbers.
         array = None
@@ -42,8 +56,19 @@ def open_frame(native: Any, known: Layout) -> Table:
             array = np.stack([_values(column) for column in frame[start:stop].iter_columns()]).T
         return array if columns == names else array[:, order]
 
-    size = min(max(CHUNK_SIZE, is_pandas * _PANDAS_ROWS * len(names)), _LARGEST_CHUNK)
-    return Table(len(frame), len(names), columns, read, index_of(native), chunk_size=size)
+    return table(read, is_pandas * _PANDAS_ROWS)
+
+
+def _lies_apart(frame: Any) -> bool:
+    """Return whether a pandas frame has NumPy's numbers, with its first two columns apart."""
+    if not all(isinstance(x, np.dtype) and x.kind in "biuf" for x in set(frame.dtypes)):
+        return False
+    return not np.may_share_memory(frame.iloc[:1, :2].to_numpy(), frame.iloc[:1, :1].to_numpy())
+
+
+def _gathered(columns: list[NDArray[Any]], start: int, stop: int) -> Floats:
+    flat = np.concatenate([x[start:stop] for x in columns], dtype=float)
+    return flat.reshape(len(columns), -1).T
 
 
 def _checked_types(frame: nw.DataFrame[Any], native: Any) -> set[nw.dtypes.DType]:

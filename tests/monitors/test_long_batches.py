@@ -173,7 +173,23 @@ def test_a_wide_path_holds_only_a_few_looks_at_a_time(peak_memory):
     assert peak_memory(lambda: css.PerColumn(0, 1, population=1000).path(rows)) < 64e6
 
 
-@pytest.mark.parametrize("hold", [pd.DataFrame, lambda x: pd.DataFrame(x).astype("Float64")])
+def apart(rows):
+    return pd.DataFrame(dict(enumerate(rows.T.copy())), copy=False)
+
+
+@pytest.mark.parametrize("kind", [bool, "u1", "i8", "f4", "Float64"])
+def test_a_large_frame_of_columns_apart_is_matched_by_name_and_checked(kind, monkeypatch):
+    monkeypatch.setattr(frames, "_LARGEST_CHUNK", 10_000)
+    rows = np.column_stack([uniform(1) > 0.3, uniform(2)])
+    frame = apart(rows).astype({0: kind}).rename(columns=str)
+    monitor = css.PerColumn(0, 1).update(frame[:9]).update(frame[9:][["2", "0", "1"]])
+    assert_allclose(monitor.intervals().low, css.PerColumn(0, 1).update(rows).intervals().low)
+    frame.loc[20_000, "1"] = np.nan
+    with pytest.raises(ValueError, match="row 20000, column '1' is NaN"):
+        monitor.update(frame)
+
+
+@pytest.mark.parametrize("hold", [pd.DataFrame, apart, lambda x: pd.DataFrame(x).astype("Float64")])
 def test_a_frame_of_several_chunks_gives_what_its_array_gives(hold, monkeypatch):
     monkeypatch.setattr(frames, "_LARGEST_CHUNK", 500_000)
     rows = np.random.default_rng(0).random((30_001, 40))
