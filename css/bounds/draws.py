@@ -104,8 +104,8 @@ class Urn:
         totals = before[stops - 1] + x[stops - 1]
         # Summing by parts saves a second running sum.
         harmonic = sums_at(earlier := state.harmonic.ravel()[:1], inverses[:-1], looks)
-        lost = weighted_sums_at(earlier * state.total, inverses[:-1, ..., 0], before, looks)
-        harmonic_total = state.harmonic_total + (harmonic * totals[at] - lost)
+        parts = weighted_sums_at(earlier * state.total, inverses[:-1, ..., 0], before, looks)
+        harmonic_total = state.harmonic_total + (harmonic * totals[at] - parts)
 
         # X_i − X̄_(i−1). The first row is its own origin.
         surprise = np.subtract(x, np.divide(before, times[:-1], out=before), out=before)

@@ -132,11 +132,9 @@ class NeighbourAlarms(ABC):
         block = rows.block
         if within is None and block.shape[-1] == 1:
             within = largest(self.metric.norm(block.extremes[1] - block.extremes[0]))
-        elif within is None and type(self.metric) is Metric:
-            within = block.longest_stride()
         elif within is None:
-            moves = self.metric.whiten(block.moves(slice(1, len(block))))
-            within = math.sqrt(largest(squared_norms(moves))) if len(moves) else 0.0
+            is_euclidean = type(self.metric) is Metric
+            within = block.longest_stride(None if is_euclidean else self.metric.whiten)
         if not np.count_nonzero(rows.t):
             return within
         return float(np.maximum(largest(self.metric.norm(block[0] - state.last_row)), within))

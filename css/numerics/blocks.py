@@ -146,10 +146,11 @@ class Block:
         total, trace = (sums_at(None, x, looks) for x in (deviations, squares))
         return total, trace, 2 * math.sqrt(largest(squares))
 
-    def longest_stride(self) -> float:
-        """Return a bound on the distance from any row to the next."""
-        if not (self.is_long and self._is_near_zero and self.shape[-1] >= WIDE_ROW):
+    def longest_stride(self, whiten: Callable[[Floats], Floats] | None = None) -> float:
+        """Return a bound on the distance from any row to the next, after any `whiten`."""
+        if whiten or not (self.is_long and self._is_near_zero and self.shape[-1] >= WIDE_ROW):
             moves = self.moves(slice(1, len(self)))
+            moves = whiten(moves) if whiten else moves
             return math.sqrt(largest(squared_norms(moves))) if len(moves) else 0.0
         squares = self.squared_norms * (1 + self.shape[-1] * 2.0**-50)  # for what cancels below
         crossed = inner_products(self.rows[1:], self.rows[:-1])
