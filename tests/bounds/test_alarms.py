@@ -63,6 +63,17 @@ def test_a_jump_rings_from_exactly_the_limit_however_it_is_batched(t, share, rin
             SubGaussian(2.0).update(rows[:cut]).update(rows[cut:]).sphere()
 
 
+@pytest.mark.parametrize(("length", "dim"), [(12, 3), (3000, 20)])
+@pytest.mark.parametrize(("share", "rings"), [(1 - 1e-9, False), (1 + 1e-9, True)])
+def test_a_jump_is_measured_in_the_proxys_own_norm(length, dim, share, rings):
+    """Rows 8 and 9 are no watched pair, and the step is tiny in Euclid's norm."""
+    limit = float(value(f.JUMP_LIMIT, d=dim, ell=np.log(6000 / 0.05), t=9, omega=1))
+    rows = np.zeros((length, dim))
+    rows[8:, 0] = 1e-3 * limit * share
+    monitor = SubGaussian(proxy=np.diag([1e-6] + [1.0] * (dim - 1))).update(rows)
+    assert [alarm.t for alarm in monitor.alarms] == [9] * rings
+
+
 def test_a_far_row_with_its_own_large_sigma_is_no_jump():
     rows, sigmas = with_outlier(normal(20, 2), 9, 1e3), with_outlier(np.ones((20, 1)), 9, 1e3)[:, 0]
     assert alarm_time(SubGaussian(1.0), rows, sigma=sigmas) is None

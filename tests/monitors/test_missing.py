@@ -159,6 +159,24 @@ def test_clipped_columns_in_different_epochs_each_keep_their_own(clipping, cuts)
             assert_allclose(together[column], own[0], rtol=1e-9, atol=1e-9)
 
 
+@pytest.mark.parametrize("cuts", [[], [150, 700, 1100]])
+def test_a_clipped_column_that_slowly_breaks_its_variance_rings_at_its_own_row(cuts):
+    """The evidence creeps up, so the row shows where each column's boundary lies."""
+    rng = np.random.default_rng(5)
+    rows = rng.choice([-1.0, 1.0], (3000, 4)) * np.linspace(0.5, 2.5, 3000)[:, None]
+    rows[rng.random(rows.shape) < [0.05, 0.2, 0.4, 0.6]] = np.nan
+    monitor = css.PerColumn(variance=1, clipped=True, missing="skip")
+    for batch in np.split(rows, cuts):
+        monitor.update(batch)
+    expected = {}
+    for column, values in enumerate(rows.T):
+        (places,) = np.nonzero(~np.isnan(values))
+        single = css.PerColumn(variance=1, clipped=True, alpha=0.05 / 4)
+        (alarm,) = single.update(values[places, None]).alarms
+        expected[column] = places[alarm.t - 1] + 1
+    assert {x.column: x.t for x in monitor.alarms} == expected
+
+
 @every_kind
 @pytest.mark.parametrize("dim", [1, 3])
 @pytest.mark.filterwarnings("error")

@@ -270,6 +270,18 @@ def test_an_alarm_can_be_told_from_a_refused_batch(kind):
     assert refusal.type is ValueError
 
 
+@pytest.mark.parametrize("arm", ["control", "treatment"])
+@pytest.mark.parametrize("dim", [2, 70])
+@pytest.mark.parametrize("question", ["sphere", "ellipsoid", "current", "distance", "p_value"])
+def test_no_question_is_answered_once_either_bounded_arm_has_drifted(question, dim, arm):
+    rng = np.random.default_rng(0)
+    both = {name: rng.random((4000, dim)) / 2 for name in ("control", "treatment")}
+    both[arm][2000:] += 0.5
+    arms = css.TwoArms(css.Bounded, lower=0, upper=1).update(**both)
+    with pytest.raises(css.AssumptionError, match=f"of the {arm} arm"):
+        getattr(arms, question)()
+
+
 def test_each_columns_interval_is_the_difference_of_the_arms_intervals():
     rows, treated = experiment()
     found = css.TwoArms(css.PerColumn, lower=0, upper=50).update(rows, treated).intervals()
