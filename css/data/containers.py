@@ -2,14 +2,13 @@
 
 from collections import deque
 from collections.abc import Mapping
-from decimal import Decimal
 from functools import lru_cache
-from numbers import Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from css.data.cells import is_number
 from css.data.columns import Layout, Names, are_counted, are_places
 
 _LISTS = (list, tuple, deque)
@@ -18,11 +17,6 @@ _LISTS = (list, tuple, deque)
 def is_frame(data: object) -> bool:
     """Return whether `data` is a data frame of any library."""
     return hasattr(type(data), "columns")
-
-
-def is_number(value: object) -> bool:
-    """Return whether `value` is a real number. NumPy counts durations among the integers."""
-    return isinstance(value, Real | Decimal | np.bool_) and not isinstance(value, np.timedelta64)
 
 
 def index_of(data: Any) -> Any:
@@ -52,11 +46,12 @@ def labelled_array(data: Any, known: Layout, name: str) -> tuple[NDArray[Any], N
     kinds = set(map(type, data)) if isinstance(data, _LISTS) else set()
     if not any(map(_has_labels, kinds)):
         return numeric_array(data, name), None
-    if len(kinds) == 1 and issubclass(
-        kinds.pop(), tuple
-    ):  # named tuples, which NumPy reads at once
+    if len(kinds) == 1 and hasattr(data[0], "_fields"):  # named tuples, which NumPy reads at once
         order, columns = known.match(data[0]._fields)
         return numeric_array(data, name)[:, order], columns
+    if kinds == {dict} and len(orders := set(map(tuple, data))) == 1:  # records of one source
+        order, columns = known.match(orders.pop())
+        return numeric_array([[*record.values()] for record in data], name)[:, order], columns
     rows, names = [], None
     for row in data:
         if is_frame(row):

@@ -34,6 +34,7 @@ def open_frame(native: Any, known: Layout) -> Table:
     order, columns = known.match(names)
     # Outside pandas, Booleans beside numbers could turn the whole frame into Python objects.
     is_alike = kinds == {nw.Boolean()} or all(x.is_numeric() for x in kinds)
+    is_direct = all(_is_plain(x) and x != nw.Decimal for x in kinds)  # decimals always would
     is_pandas, whole = frame.implementation.is_pandas_like(), frame.to_native()
 
     def table(read: Callable[[int, int], NDArray[Any]], rows: int) -> Table:
@@ -48,9 +49,9 @@ def open_frame(native: Any, known: Layout) -> Table:
     def read(start: int, stop: int) -> NDArray[Any]:
         # Through narwhals, each slice's names would cost a wide frame as much as its numbers.
         array = None
-        if is_pandas and all(map(_is_plain, kinds)):
+        if is_direct and is_pandas:
             array = whole.iloc[start:stop].to_numpy(float, na_value=np.nan)
-        elif is_alike and not is_pandas:
+        elif is_direct and is_alike:
             array = np.asarray(whole[start:stop])
         if array is None or array.dtype == object:
             array = np.stack([_values(column) for column in frame[start:stop].iter_columns()]).T
@@ -104,6 +105,8 @@ def _check_type(name: str, dtype: nw.dtypes.DType, frame: nw.DataFrame[Any]) -> 
 
 def _values(column: Series[Any]) -> NDArray[Any]:
     """Return a column as numbers. True objects stay as they are, to be checked one by one."""
+    if column.dtype == nw.Decimal:
+        column = column.cast(nw.Float64)
     values = column.to_numpy()
     as_they_are = column.dtype in (nw.Object, nw.String) or values.dtype != object
     return values if as_they_are else column.cast(nw.Float64).to_numpy()

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Mapping, Sized
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -80,18 +81,27 @@ def _of_series(series: Any, index: Any, known: Layout) -> Table:
 def _of_vectors(vectors: NDArray[Any], known: Layout) -> Table:
     """Return an array of objects, each of them a row, such as a column of embeddings."""
     dim = len(vectors[0])
-    for row, vector in enumerate(vectors):
-        if not _is_vector(vector) or len(vector) != dim:
-            found = f"has {len(vector)}" if _is_vector(vector) else f"is {vector!r}"
-            raise ValueError(f"every row must have {dim} numbers like row 0, but row {row} {found}")
-
-    if any(entries(vector, known) for vector in vectors):
-        return _of_array(*labelled_array(list(vectors), known, _NAME), known)
+    if not _are_plain_vectors(vectors, dim):
+        for row, vector in enumerate(vectors):
+            if not _is_vector(vector) or len(vector) != dim:
+                found = f"has {len(vector)}" if _is_vector(vector) else f"is {vector!r}"
+                raise ValueError(
+                    f"every row must have {dim} numbers like row 0, but row {row} {found}"
+                )
+        if any(entries(vector, known) for vector in vectors):
+            return _of_array(*labelled_array(list(vectors), known, _NAME), known)
 
     def read(start: int, stop: int) -> NDArray[Any]:
-        return _matrix(numeric_array(list(vectors[start:stop]), _NAME))
+        return _matrix(numeric_array(vectors[start:stop].tolist(), _NAME))
 
     return Table(len(vectors), dim, None, read)
+
+
+def _are_plain_vectors(vectors: NDArray[Any], dim: int) -> bool:
+    """Return whether all are arrays, or all lists, of `dim` entries. No Python runs for a row."""
+    if (kinds := set(map(type, vectors))) == {np.ndarray}:
+        return set(map(attrgetter("shape"), vectors)) == {(dim,)}
+    return kinds <= {list, tuple} and set(map(len, vectors)) == {dim}
 
 
 def _of_columns(labels: Names, values: list[Any], known: Layout) -> Table:

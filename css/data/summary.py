@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
+from css.data.cells import is_number
 from css.data.columns import Layout, Names
-from css.data.containers import is_number
 from css.data.rows import as_table
 from css.data.sums import check_in_box, least_largest_norm, moments_from_sums
 from css.data.support import Ball, Box

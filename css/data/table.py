@@ -1,14 +1,14 @@
 """Rows that are converted and checked a block at a time, so they are never copied whole."""
 
-import sys
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from css.data.cells import as_floats, fault
 from css.data.columns import Layout, Names
-from css.data.containers import index_of, is_number
+from css.data.containers import index_of
 from css.numerics.arrays import Floats, Ints
 from css.numerics.blocks import STEP, Block
 from css.numerics.gaps import with_any_gaps
@@ -148,16 +148,20 @@ class Table(NamedTuple):
 
     def _floats(self, raw: NDArray[Any], first: int) -> Floats:
         if raw.dtype == object:
-            if self.gaps:
-                raw = np.where(np.frompyfunc(_is_missing, 1, 1)(raw), np.nan, raw)
-            for (row, column), value in np.ndenumerate(raw):
-                if problem := _fault(value):
-                    raise bad_row(first + row, column, self.layout, problem)
+            raw = self._of_objects(raw, first)
         if self._can_stay(raw):
             return np.asarray(raw)
         if self.dim < _NARROW and raw.dtype == bool:  # a strided cast would branch on every value
             raw = np.asfortranarray(raw)
         return np.array(raw, dtype=np.float64, order="F" if self.dim < _NARROW else "K")
+
+    def _of_objects(self, cells: NDArray[Any], first: int) -> Floats:
+        if (found := as_floats(cells, self.gaps)) is not None:
+            return found
+        (row, column), cell = next(x for x in np.ndenumerate(cells) if fault(x[1], self.gaps))
+        cure = " (if it is the whole row, pass np.stack of that column)"
+        problem = fault(cell, self.gaps) + cure * isinstance(cell, list | np.ndarray)
+        raise bad_row(first + row, column, self.layout, problem)
 
     def _can_stay(self, raw: NDArray[Any]) -> bool:
         """Return whether `raw` holds floats in a layout that NumPy reads quickly."""
@@ -180,21 +184,6 @@ def _places(flags: NDArray[Any], side: bool) -> Ints:
 def _in_steps(rows: int) -> int:
     """Return `rows`, rounded down to whole steps of the alarm if there is one."""
     return rows - rows % STEP or rows
-
-
-def _is_missing(value: object) -> bool:
-    """Return whether `value` is None or pandas' NA, without importing pandas."""
-    return value is None or type(value).__name__ == "NAType"
-
-
-def _fault(value: Any) -> str:
-    """Return why a Python object cannot be read as a float, or nothing if it can."""
-    if isinstance(value, list | np.ndarray):
-        return "is a vector, not a number (if it is the whole row, pass np.stack of that column)"
-    if not is_number(value):
-        return f"is {value!r}, not a number"
-    too_large = isinstance(value, int) and abs(value) > sys.float_info.max
-    return "is too large for a float" if too_large else ""
 
 
 def bad_row(row: int | None, column: int | None, layout: Layout, problem: str) -> ValueError:

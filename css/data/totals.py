@@ -11,8 +11,9 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from css.data.cells import is_number
 from css.data.columns import Layout, Names, are_counted, are_places, some
-from css.data.containers import entries, index_of, is_frame, is_number
+from css.data.containers import entries, index_of, is_frame
 
 Cells: TypeAlias = NDArray[Any]
 

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from css.data.cells import is_number
 from css.data.columns import Layout, Names, are_places, check_one_order, positions, some
-from css.data.containers import entries, is_frame, is_number, labelled_array
+from css.data.containers import entries, is_frame, labelled_array
 from css.data.rows import as_table
 from css.numerics.arrays import Floats
 

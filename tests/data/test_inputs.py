@@ -3,6 +3,7 @@
 import io
 from collections import deque, namedtuple
 from decimal import Decimal
+from fractions import Fraction
 
 import numpy as np
 import pandas as pd
@@ -51,9 +52,12 @@ CONTAINERS = {
     "polars": pl.from_numpy(ROWS, NAMES),
     "polars, mixed": pl.from_numpy(ROWS, NAMES).cast({"clicks": pl.Boolean, "_seconds": pl.UInt8}),
     "polars, decimal": pl.from_numpy(ROWS, NAMES).cast(pl.Decimal(5, 2)),
+    "Arrow, decimal": pl.from_numpy(ROWS, NAMES).cast(pl.Decimal(38, 18)).to_arrow(),
+    "pandas, Arrow decimals": FRAME.astype(pd.ArrowDtype(pa.decimal128(5, 2))),
     "Arrow table": pa.table(FRAME),
     "Arrow batch": pa.record_batch(FRAME.to_dict("list")),
     "series of vectors": pd.Series(list(ROWS), index=np.arange(300)[::-1] // 2),
+    "series of lists and tuples": pd.Series([tuple(ROWS[0]), *ROWS[1:].tolist()]),
     "array of vectors": pd.Series(list(ROWS)).to_numpy(),
     "polars series of lists": pl.Series(ROWS.tolist()),
     "named tuples": list(FRAME.itertuples(index=False)),
@@ -102,6 +106,8 @@ Backward = namedtuple("Backward", "c b a")
     [
         list(LETTERED[list("cba")].itertuples(index=False)),
         deque(LETTERED[list("cba")].to_dict("records")),
+        [*LETTERED[:9].to_dict("records"), *LETTERED[list("bca")][9:].to_dict("records")],
+        LETTERED[list("bca")].to_dict("records"),
         [tuple(ROWS[0]), *(Backward(*row[::-1]) for row in ROWS[1:])],
     ],
 )
@@ -200,6 +206,9 @@ SPOILED = {
         pd.DataFrame(spoiled(np.nan), columns=NAMES).astype("boolean"),
         pl.from_numpy(spoiled(np.nan), NAMES).fill_nan(None).cast(pl.Int8),
         pl.from_numpy(spoiled(np.nan), NAMES).fill_nan(None).cast(pl.Boolean),
+        pl.from_numpy(spoiled(np.nan), NAMES).fill_nan(None).cast(pl.Decimal(5, 2)),
+        pd.DataFrame(spoiled(pd.NA, object), columns=NAMES),
+        pd.DataFrame(spoiled(None, object), columns=NAMES).to_dict("records"),
         pd.DataFrame(spoiled(-0.5), columns=NAMES),
     ],
 }
@@ -250,12 +259,18 @@ def test_a_bad_value_is_named_with_its_row_and_column(message, data):
         ([FRAME, FRAME], "list of frames"),
         ([[np.timedelta64(1, "s"), 0.5, 0.5]], "timedelta64.*not a number"),
         ([[10**400, 0, 0]], "too large"),
+        ([[0, Fraction(10**400), 0]], r"column '\$spend\$' is too large"),
+        ([[0, 0, Decimal("sNaN")]], "column '_seconds' is a signalling NaN"),
+        ([dict.fromkeys(NAMES, 0), dict.fromkeys("abc", 0)], "do not match"),
+        ([dict.fromkeys("abc", 0)] * 2, "do not match"),
         (FRAME.set_index("_seconds")["clicks"], r"one row or one column.*to_numpy\(\).reshape"),
         (pd.Series(0, index=["a", "a", "b"]), r"unique.*to_numpy\(\)"),
         (FRAME.iloc[0][:2], r"missing \['_seconds'\]"),
         (pd.Series(dict.fromkeys(NAMES, ROWS[0])), r"np.stack\(x\) for rows"),
         (pd.Series([ROWS[0], None]), "row 1 is None"),
         (pd.Series([ROWS[0], ROWS[1, :2]]), "row 1 has 2"),
+        (pd.Series([[0, 1, 0], [0, 1]]), "row 1 has 2"),
+        (pd.Series([ROWS[0], ROWS[:3]]), "row 1 is array"),
         (FRAME.assign(clicks=list(ROWS)), "column 'clicks' is a vector.*np.stack"),
         (pl.DataFrame({"vector": ROWS}), r"pass frame\['vector'\] alone"),
         (list(FRAME[NAMES[::-1]].itertuples(index=False)), "do not match"),

@@ -8,8 +8,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from css.data.cells import as_floats, fault, is_missing
 from css.data.columns import some
-from css.data.containers import index_of, is_frame, is_number
+from css.data.containers import index_of, is_frame
 from css.monitors.experiment.groups import UNUSED
 
 # NumPy lacks these types.
@@ -35,6 +36,7 @@ class Batch:
         if len(set(lengths.values())) > 1:
             raise ValueError(f"the columns must have one length, got {lengths}")
         self.length, self._first = lengths[names[0]], 0
+        self._whole: Batch | None = None
 
     def spans(self, size: int) -> Iterator[Self]:
         """Yield the batch `size` rows at a time, so that no column is converted whole."""
@@ -42,22 +44,24 @@ class Batch:
             span = copy(self)
             if self.length > size:
                 span._columns = {k: x[first : first + size] for k, x in self._columns.items()}
-                span.length, span._first = min(size, self.length - first), first
+                span.length, span._first, span._whole = min(size, self.length - first), first, self
             yield span
 
     def numbers(self, name: str) -> NDArray[Any]:
         """Return a column of real numbers or booleans, with NaN for a missing value."""
-        values = self.values(name)
-        if values.dtype.kind in "biuf":
+        is_decimal = str((column := self._columns[name]).dtype).startswith("Decimal")
+        values = _cast(column) if is_decimal else self.values(name)
+        if values.dtype.kind in "biuf" and values.ndim == 1:
             return values
-        cells = self.cells(name) if values.dtype.kind in "OUS" else list(values)
-        for row, cell in enumerate(cells, self._first):
-            if not (is_number(cell) or is_missing(cell)):
-                raise ValueError(
-                    f"row {row}, column {name!r} is {cell!r:.80}, not a number. Convert the "
-                    f"column to float64. {UNUSED}"
-                )
-        return np.array([np.nan if is_missing(x) else float(x) for x in cells])
+        if values.dtype != object or values.ndim > 1:
+            values = np.fromiter(values.tolist() if values.dtype.kind in "US" else values, object)
+        if (found := as_floats(values, gaps=True)) is not None:
+            return found
+        row = next(at for at, cell in enumerate(values) if fault(cell, gaps=True))
+        raise ValueError(
+            f"row {self._first + row}, column {name!r} {fault(values[row], gaps=True)}. Convert "
+            f"the column to float64. {UNUSED}"
+        )
 
     def values(self, name: str, rows: slice | None = None) -> NDArray[Any]:
         """Return a column, or some of its `rows`, as an array of any type."""
@@ -89,6 +93,8 @@ class Batch:
                 + UNUSED
             ) from error
         if unknown := [x for x in found if is_missing(x) or x not in arms]:
+            if self._whole is not None:  # raises, and names those of the later spans too
+                self._whole.places(name, arms)
             raise ValueError(
                 f"column {name!r} holds {some(unknown)}, but the arms are {some(arms)}. Rename "
                 f"those, or leave out units that were never randomised. {UNUSED}"
@@ -103,20 +109,14 @@ class Batch:
                 codes, distinct = native.factorize()
                 return codes, distinct.tolist() + [None] * bool((codes < 0).any())
             if str(column.dtype) not in ("Object", *_TOO_LONG):
-                with suppress(NotImplementedError):  # Arrow cannot search its string views
-                    found = column.unique().to_list()
+                # Arrow cannot search its string views, or for integers from 2⁶³.
+                with suppress(NotImplementedError, OverflowError):
+                    found = column.unique(maintain_order=True).to_list()
                     if all(isinstance(x, str | int | float) and x == x for x in found):
                         return _looked_up(column, found), found
         cells = self.cells(name)
         place = {x: at for at, x in enumerate(dict.fromkeys(cells))}
         return np.fromiter(map(place.__getitem__, cells), np.intp, self.length), list(place)
-
-
-def is_missing(cell: object) -> bool:
-    """Return whether `cell` is None, NaN, or one of pandas' marks for a missing value."""
-    if cell is None or type(cell).__name__ in ("NAType", "NaTType"):
-        return True
-    return is_number(cell) and bool(cell != cell)
 
 
 def column_name(role: str, name: object) -> str:
@@ -131,6 +131,13 @@ def _looked_up(column: Any, found: list[Any]) -> NDArray[Any]:
 
     places = column.replace_strict(found, list(range(len(found))), return_dtype=nw.Int32)
     return np.asarray(places.to_numpy())
+
+
+def _cast(column: Any) -> NDArray[Any]:
+    """Return a series as floats, without making a Python object of each value."""
+    import narwhals.stable.v2 as nw  # slow to import
+
+    return np.asarray(column.cast(nw.Float64).to_numpy())
 
 
 def _check_present(names: list[str], present: list[Any]) -> None:
@@ -170,10 +177,17 @@ def _of_mapping(columns: dict[str, Any]) -> dict[str, Any]:
     indexes = [x for x in map(index_of, columns.values()) if x is not None]
     if not all(index.equals(indexes[0]) for index in indexes[1:]):
         raise ValueError("the series have different indexes. Pass pandas.DataFrame(columns).")
-    return {name: _as_array(name, column) for name, column in columns.items()}
+    return {name: _as_column(name, column) for name, column in columns.items()}
 
 
-def _as_array(name: str, column: Any) -> NDArray[Any]:
+def _as_column(name: str, column: Any) -> Any:
+    """Return a library's series as a frame would give it, and anything else as an array."""
+    if hasattr(type(column), "to_numpy"):
+        import narwhals.stable.v2 as nw  # slow to import
+
+        column = nw.from_native(column, series_only=True, pass_through=True)
+        if isinstance(column, nw.Series):
+            return column
     if np.ma.isMaskedArray(column):
         column = column.tolist()
     array = np.atleast_1d(np.asarray(column))

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from css.data.containers import is_number
-from css.monitors.experiment.batch import Batch, is_missing
+from css.data.cells import is_missing, is_number
+from css.monitors.experiment.batch import Batch
 from css.monitors.experiment.groups import UNUSED
 
 Keys: TypeAlias = NDArray[np.uint64]
@@ -67,7 +67,8 @@ def keys_of_ids(ids: NDArray[Any]) -> Keys:
     try:
         joined = "\0".join(cells)
     except TypeError:
-        joined = "\0".join(cells := list(map(_text, cells)))
+        is_plain = all(kind is int or kind.__name__ == "UUID" for kind in set(map(type, cells)))
+        joined = "\0".join(cells := list(map(str if is_plain else _text, cells)))
     if joined.count("\0") >= len(cells):  # the separator is in some id
         joined = "\0".join(cell.replace("\0", "\ud800") for cell in cells)
     return _keys_of_text(joined.encode(errors="surrogatepass"))
@@ -78,12 +79,12 @@ def _exact_below(value: Any) -> float:
 
 
 def _text(cell: Any) -> str:
+    if isinstance(cell, bytes):
+        return cell.decode(errors="surrogateescape")
     if isinstance(cell, np.datetime64):  # one moment has one key, whatever its unit
         cell = cell.astype("datetime64[us]").item()
     if is_missing(cell):
         raise ValueError("has a missing id. Give every row one.")
-    if isinstance(cell, bytes):
-        return cell.decode(errors="surrogateescape")
     if isinstance(cell, float | np.floating) and not abs(float(cell)) < _exact_below(cell):
         raise ValueError(
             f"holds the float {cell}, which is too large to keep an id's last digits. Read the "

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from css.bounds.experiment.sums import COVARIATES, Sums
+from css.data.cells import is_missing
 from css.data.columns import Layout, some
 from css.data.sums import check_in_box, moments_from_sums
 from css.data.totals import as_numbers
-from css.monitors.experiment.batch import Batch, is_missing
+from css.monitors.experiment.batch import Batch
 from css.monitors.experiment.groups import UNUSED, Group, columns_read, missing_remedy
 from css.monitors.experiment.metrics import Mean, Metric
 from css.monitors.experiment.seen import Keys, keys_of

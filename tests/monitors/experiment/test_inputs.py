@@ -29,6 +29,11 @@ FORMS = {
     "decimals": lambda x: FORMS["polars"](x).cast({"views": pl.Decimal(9, 2), "user": pl.Int128}),
     "lists": lambda x: x.to_dict("list"),
     "series": lambda x: x.to_dict("series"),
+    "nullable series": lambda x: x.convert_dtypes().to_dict("series"),
+    "polars series": lambda x: FORMS["nulls"](x).to_dict(),
+    "Arrow columns": lambda x: dict(zip(x, pa.table(x).columns, strict=True)),
+    "null decimals": lambda x: FORMS["nulls"](x).cast({"rating": pl.Decimal(9, 2)}),
+    "Python's decimals": lambda x: FORMS["null decimals"](x).to_dict(as_series=False),
     "masked": lambda x: x.to_dict("list") | {"wait": np.ma.masked_invalid(x["wait"].to_numpy())},
     "records": lambda x: x.to_dict("records"),
 }
@@ -89,6 +94,32 @@ def test_an_arm_that_is_no_name_is_refused(hold, cell):
 
 
 @pytest.mark.parametrize("hold", [pd.DataFrame, pl.DataFrame])
+def test_unknown_arms_are_named_in_order_from_every_span(hold, monkeypatch):
+    monkeypatch.setattr(reader, "_BLOCK_ROWS", 3)
+    monkeypatch.setattr(reader, "_SPAN_SIZE", 1)
+    experiment = css.Experiment({"a": 0.5, "b": 0.5}, {"y": css.Mean()})
+    with pytest.raises(ValueError, match=r"holds \['z', 'c', 'x', 'd'\]"):
+        experiment.update(hold({"arm": [*"azbabcaxd"], "y": [1] * 9}), arm="arm", unit=None)
+
+
+@pytest.mark.parametrize("hold", [pd.DataFrame, pl.DataFrame, pa.table])
+def test_an_arm_may_be_named_by_any_unsigned_integer(hold):
+    names = [1, 2**63 + 1]
+    rows = hold({"arm": np.array([*names, 1], np.uint64), "y": [1, 2, 3]})
+    experiment = css.Experiment(dict.fromkeys(names, 0.5), {"y": css.Mean()})
+    assert list(experiment.update(rows, arm="arm", unit=None).counts.values()) == [2, 1]
+
+
+def test_an_arrow_dictionary_may_list_an_arm_twice():
+    arm = pa.DictionaryArray.from_arrays([0, 1, 2, 2, 1], ["a", "b", "a"])
+    experiment = css.Experiment({"a": 0.5, "b": 0.5}, {"y": css.Mean()})
+    experiment.update(pa.table({"arm": arm, "y": [1] * 5}), arm="arm", unit=None)
+    assert experiment.counts == {"a": 3, "b": 2}
+
+
+@pytest.mark.parametrize(
+    "hold", [pd.DataFrame, pl.DataFrame, lambda x: pd.DataFrame(x, dtype="Int8").to_dict("series")]
+)
 def test_memory_does_not_grow_with_the_rows(hold, peak_memory):
     def peak(length):
         rows = hold({"arm": np.arange(length) % 2, "y": np.ones(length, np.float32)})
@@ -129,6 +160,8 @@ def changed(column, value):
         (changed("revenue", np.inf), "holds inf"),
         (changed("revenue", -1e200), "must be within"),
         (changed("revenue", "12"), "row 7, column 'revenue' is '12', not a number"),
+        (changed("revenue", 10**400), "row 7, column 'revenue' is too large for a float"),
+        (day(1).to_dict("list") | {"views": pl.Series(np.ones((len(day(1)), 2)))}, "is a vector"),
         (changed("views", -1), "cannot be negative"),
         (changed("user", 5), "unit 5 in row 7 has been seen before"),
         (changed("user", 10**6), "unit 1000000 in row 7 has been seen before"),
