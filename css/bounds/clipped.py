@@ -30,7 +30,7 @@ from css.numerics.arrays import (
 from css.numerics.blocks import Block
 from css.numerics.layouts import after_each, taken, with_one_look
 from css.numerics.rounding import ROUND_UP, with_rounding
-from css.numerics.states import at_look, joined, mapped, replaced
+from css.numerics.states import at_look, joined, mapped, replaced, replicated
 
 #: Rows since the warm-up at which the pilot and the weights change. Each epoch is a quarter longer.
 EPOCH_STARTS = [round(48 * (1.25**k - 1)) for k in range(180)]
@@ -124,8 +124,7 @@ class ClippedBound(Bound[ClippedState]):
         # The warm-up's rows are added at the end; an empty stand-in keeps the joins cheap.
         state = state._replace(early_rows=np.empty(0))
         if t == 0:  # every epoch's states need the replication axes, so that they join
-            wide = mapped(lambda x: np.broadcast_to(x, rows.shape[1:-1] + x.shape), state)
-            state = wide._replace(t=state.t)
+            state = replicated(state, *rows.shape[1:-1])._replace(t=state.t)
         pieces, begin = [], 0
         while begin < len(rows):
             epoch_start, epoch_end = self._epoch(t + begin)

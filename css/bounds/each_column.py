@@ -67,12 +67,11 @@ class EachColumn:
     def observed(self, whole: Observed) -> Observed:
         """Return what `Bounded` keeps of each rescaled column, from what it keeps of whole rows."""
         origin, low, high = map(self.units.of, (whole.origin, whole.minimum, whole.maximum))
-        vectors = {"origin": origin, "offset": whole.offset / self.units.scale, "minimum": low}
-        vectors |= {"maximum": high, "scatter": whole.diagonal / self.units.scale**2}
-        empty = self.bound(len(origin)).start(1)
-        each = mapped(lambda x: np.broadcast_to(x, (len(origin), *x.shape)), empty)
-        state: Observed = each._replace(t=whole.t, **{k: x[:, None] for k, x in vectors.items()})
-        return state
+        scale, blocks = self.units.scale, np.empty((len(origin), 0, 0, 0))
+        with np.errstate(over="ignore"):
+            vectors = origin, whole.offset / scale, whole.diagonal / scale / scale, low, high
+        by_row = (x[:, None] for x in vectors)
+        return Observed._make((whole.t, *by_row, low, high, np.maximum(-low, high), blocks))
 
     def rung(self, state: Any) -> Bools:
         """Return where the bound's alarm has rung, in each column."""

@@ -5,18 +5,18 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from css.assumptions import AssumptionError, Assumptions
+from css.assumptions import Assumptions
 from css.bounds.base import BlockBound, Bound
 from css.bounds.neighbours import Pairing
 from css.bounds.two_moments import Sample, TwoMoments
 from css.bounds.variance_alarms import VarianceAlarms
-from css.data.summary import Summary
 from css.numerics.arrays import Bools, Floats, Ints, constant, norms, squared_norms
 from css.numerics.blocks import Block
 from css.numerics.few import beside, filled
 from css.numerics.moments import Moments, advance_moments, keeps_matrix, moments_after
-from css.numerics.observed import block_shape, in_blocks, no_blocks
+from css.numerics.observed import Observed, block_shape, in_blocks, no_blocks
 from css.numerics.rounding import ROUND_UP, with_rounding
+from css.numerics.states import replicated
 
 # Keeps a candidate's distance, in σ's, and the bets that meet it within the floats.
 _FARTHEST = 1e290
@@ -108,29 +108,23 @@ class HeavyTailedBound(BlockBound[HeavyState]):
         """Return where neighbouring rows have differed by more than the variance allows."""
         return state.alarm.rung | np.isinf(state.far_evidence)
 
-    def summarised(self, summary: Summary) -> HeavyState:
-        """Return the state after the rows of a `summary`, unless they contradict the variance."""
-        moments, dim = summary.moments, len(summary.mean)
+    def summarised(self, seen: Observed) -> HeavyState:
+        """Return the state after rows in an unknown order, which the caller has not `refuted`."""
+        moments, (*copies, dim) = seen.moments, seen.offset.shape
         if not self._keeps_matrix(dim):
-            moments = moments._replace(scatter=summary.observed.diagonal.sum(keepdims=True))
-        farthest = np.maximum(summary.maximum - summary.mean, summary.mean - summary.minimum)
-        scatter, length = float(self._trace(moments)[0]), float(norms(summary.mean))
-        with np.errstate(all="ignore"):
-            if self.alarms.refute_summary(
-                summary.count, scatter / self.variance, farthest / self.sigma, length / self.sigma
-            ):
-                name, seen = "total variance", scatter / summary.count
-                if self.assumptions.moment is not None:
-                    name, seen = "second moment", seen + length * length
-                raise AssumptionError(
-                    f"the summarised rows have a {name} of {seen:.3g}, which contradicts the bound "
-                    f"of {self.variance:g}. Give a larger one, or mend any bad rows."
-                )
+            moments = moments._replace(scatter=seen.diagonal.sum(axis=-1, keepdims=True))
+        empty = replicated(self.start(dim), *copies)
         # The average stands in for the latest row, since it varies less.
-        latest = {"last_row": summary.mean, "last_sigma": np.array(self.sigma)}
-        empty = self.start(dim)
-        blocks = summary.observed.blocks if empty.blocks.size else empty.blocks
-        return HeavyState(*moments, blocks, empty.alarm._replace(**latest), empty.far_evidence)
+        alarm = empty.alarm._replace(last_row=seen.mean, last_sigma=np.full(copies, self.sigma))
+        blocks = seen.blocks if empty.blocks.size else empty.blocks
+        return HeavyState(*moments, blocks, alarm, empty.far_evidence)
+
+    @np.errstate(all="ignore")
+    def refuted(self, seen: Observed) -> Bools:
+        """Return where rows in an unknown order contradict the variance."""
+        farthest = np.maximum(seen.maximum - seen.mean, seen.mean - seen.minimum) / self.sigma
+        scatter, length = seen.diagonal.sum(axis=-1) / self.variance, norms(seen.mean) / self.sigma
+        return self.alarms.refute_summary(seen.t, scatter, farthest, length)
 
     def carried_over(
         self, state: HeavyState, old: Bound[Any], unit: Floats | float = 1.0

@@ -6,9 +6,9 @@ import numpy as np
 
 from css.bounds.cusum import capped
 from css.bounds.neighbours import STAKE, NeighbourAlarms, Pairs, Stake, pair_gaps
-from css.numerics.arrays import Floats, Ints, cumulate, squared_norms, sums_at
+from css.numerics.arrays import Bools, Floats, Ints, cumulate, squared_norms, sums_at
 from css.numerics.blocks import OwnTime
-from css.numerics.few import filled, largest, least
+from css.numerics.few import beside, filled, largest, least
 from css.numerics.layouts import after_each, taken
 
 # One wild row spoils a plain average, so a stake has no cap but that of the floats.
@@ -92,22 +92,22 @@ class VarianceAlarms(NeighbourAlarms):
         won[np.logical_or.accumulate(rung)] = np.inf
         return after_each(won, numbers.searchsorted(whole, "right"), evidence)
 
-    def refute_summary(self, t: float, scatter: float, farthest: Floats, length: float) -> bool:
-        """Return whether rows in any order contradict σ = 1.
+    @np.errstate(all="ignore")
+    def refute_summary(self, t: Floats, scatter: Floats, farthest: Floats, length: Floats) -> Bools:
+        """Return where rows in any order contradict σ = 1.
 
         `scatter` is their Σ‖X − X̄‖², and each lies within `farthest` of X̄, column by column.
         A second moment is about the origin, from which X̄ is this `length` away.
         """
-        length = length if self._second_moment else 0.0
-        reach = np.sqrt(min(float(squared_norms(farthest)), max(scatter, 0.0))) + length
-        if not (square := reach * reach) > 0:
-            return False
-        count = (scatter + t * length * length) / square
+        away = length if self._second_moment else 0.0
+        square = (np.sqrt(np.fmin(squared_norms(farthest), np.maximum(scatter, 0.0))) + away) ** 2
+        count = (scatter + t * away * away) / square
         if not self._second_moment:  # the least count, wherever the mean is
             count = 1 / (1 / count + 1 / t)
         stakes = 0.5 ** np.arange(1, 41)
-        gains = np.log1p(stakes * square) * count - t * np.log1p(stakes)
-        return bool(not gains.max() < self.log_rare + math.log(len(stakes)))
+        gains = np.log1p(stakes * beside(square)) * beside(count) - t * np.log1p(stakes)
+        is_quiet = gains.max(axis=-1) < self.log_rare + math.log(len(stakes))
+        return np.asarray((square > 0) & ~is_quiet)
 
 
 def _doubtful_pairs(

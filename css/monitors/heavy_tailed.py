@@ -2,13 +2,15 @@
 
 from typing import Any, Self
 
-from css.assumptions import Assumptions
+import numpy as np
+
+from css.assumptions import AssumptionError, Assumptions
 from css.bounds.clipped import ClippedBound
 from css.bounds.heavy_tailed import HeavyTailedBound
 from css.data.summary import Summary
 from css.monitors.sequence import BoundSequence
 from css.numerics.checks import number
-from css.numerics.observed import matrix_side, observed_block_rows
+from css.numerics.observed import Observed, matrix_side, observed_block_rows
 
 MAX_CONTAMINATION = 0.2
 
@@ -129,7 +131,9 @@ class HeavyTailed(BoundSequence[Any]):
             )
         summary = monitor.adopt_columns(summary)
         if summary.count:
-            monitor.state = monitor.bound.summarised(summary)
+            if monitor.bound.refuted(seen := summary.observed):
+                raise _contradiction(seen, monitor.bound)
+            monitor.state = monitor.bound.summarised(seen)
         return monitor
 
     def spectrum_size(self, dim: int) -> int:
@@ -140,6 +144,17 @@ class HeavyTailed(BoundSequence[Any]):
         """Return enough rows to outweigh the work on a scatter matrix."""
         rows = super().block_rows(dim)
         return rows if self.assumptions.top_variance is None else observed_block_rows(dim, rows)
+
+
+@np.errstate(over="ignore")
+def _contradiction(seen: Observed, bound: HeavyTailedBound) -> AssumptionError:
+    name, found = "total variance", seen.diagonal.sum() / seen.t
+    if bound.assumptions.moment is not None:
+        name, found = "second moment", found + seen.mean @ seen.mean
+    return AssumptionError(
+        f"the summarised rows have a {name} of {found:.3g}, which contradicts the bound of "
+        f"{bound.variance:g}. Give a larger one, or mend any bad rows."
+    )
 
 
 def checked_contamination(value: object) -> float:

@@ -24,7 +24,7 @@ from css.monitors.bounded import Bounded, bound_within, checked_population, summ
 from css.monitors.heavy_tailed import HeavyTailed, checked_contamination
 from css.monitors.sequence import BoundSequence, ConfidenceSequence
 from css.monitors.sub_gaussian import SubGaussian
-from css.monitors.summaries import columns_state
+from css.monitors.summaries import columns_state, started
 from css.numerics.arrays import Bools, Floats, Ints, norms
 from css.numerics.blocks import Block
 from css.numerics.checks import count, scale
@@ -180,8 +180,9 @@ class PerColumn(ConfidenceSequence[Any]):
         monitor = cls(**settings)
         summary = monitor.adopt_columns(summary)
         if summary.count:
-            one = monitor._build(alpha=monitor.alpha / len(summary.mean), dim=1)
-            monitor.state = columns_state(one, monitor.each, summary)
+            # One column's monitor refuses the settings that need the rows in their order.
+            started(monitor._build(dim=1), Summary.of(np.empty((0, 1))))
+            monitor.state = columns_state(monitor.each, summary)
         return monitor
 
     @property

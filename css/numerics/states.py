@@ -45,6 +45,11 @@ def at_look(states: S, look: int | slice | Ints) -> S:
     return type(states)(*fields)  # not through `mapped`, which would slow a row's update
 
 
+def replicated(state: S, *shape: int) -> S:
+    """Return a view of one `state` for each of the replications of this `shape`."""
+    return mapped(lambda x: np.broadcast_to(x, shape + x.shape), state) if shape else state
+
+
 def replaced(where: Bools, field: Floats, stand_in: Floats) -> Floats:
     """Return a state's `field` with `stand_in` in some of its replications."""
     where = where.reshape(*where.shape, *(1,) * (field.ndim - where.ndim))

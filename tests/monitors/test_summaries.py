@@ -107,6 +107,41 @@ def test_columns_refuse_what_a_summary_cannot_serve(settings, message):
         PerColumn.from_summary(Summary.of(FRAME), **settings)
 
 
+@pytest.mark.parametrize("summarise", [Summary.of, totals])
+def test_each_column_of_a_summary_is_refused_where_it_would_be_alone(summarise):
+    def is_refused(start, rows, **settings):
+        try:
+            start(summarise(rows), **settings)
+        except css.AssumptionError:
+            return True
+        return False
+
+    shares = np.geomspace(0.3, 1.2, 40)
+    for name, variance in FRAME.var().items():
+        start, column = css.HeavyTailed.from_summary, FRAME[[name]]
+        alone = [is_refused(start, column, total_variance=variance * x, alpha=0.01) for x in shares]
+        loose, start = dict.fromkeys(FRAME, 99), PerColumn.from_summary
+        together = [
+            is_refused(start, FRAME, variance=loose | {name: variance * x}, alpha=0.03)
+            for x in shares
+        ]
+        assert together == alone
+        assert 0 < sum(alone) < len(shares)
+
+
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [
+        ("total_variance", "total variance of 5, .* of 1\\."),
+        ("second_moment", "moment of 30, .* 1\\."),
+    ],
+)
+def test_a_refused_summary_is_told_what_its_rows_have(setting, message):
+    rows = np.tile([[4, 6], [2, 2]], (500, 1))
+    with pytest.raises(css.AssumptionError, match=message):
+        css.HeavyTailed.from_summary(Summary.of(rows), **{setting: 1})
+
+
 def test_arms_refuse_what_a_summary_cannot_serve():
     both = dict.fromkeys(["control", "treatment"], Summary.of(FRAME))
     for kind, settings in ((css.SubGaussian, {"sigma": 5}), (css.Asymptotic, {})):
