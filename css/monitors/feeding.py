@@ -29,8 +29,8 @@ from css.numerics.arrays import Bools, Floats, Ints
 from css.numerics.blocks import Block
 from css.numerics.states import S, arrays, at_look, grouped, pieces
 
-# Numbers in the states that a path gathers before it turns them into regions.
-_STATES_SIZE = 2**16
+# Numbers in the states that a path turns into regions at a time, and that one `advance` gives.
+_GROUP_SIZE, _PIECE_SIZE = 2**16, 2**20
 
 
 class StreamMonitor(Monitor[S]):
@@ -149,12 +149,12 @@ class StreamMonitor(Monitor[S]):
         """
         start, watcher = self.start(table.dim), self._watcher(table.dim)
         numbers = sum(map(np.size, arrays(start))) * (table.dim if self.by_column else 1)
-        group_size = max(1, _STATES_SIZE // numbers)
+        group_size, piece_size = (max(1, x // numbers) for x in (_GROUP_SIZE, _PIECE_SIZE))
 
         def advanced(state: S) -> Iterator[S]:
             for first, block in self.checked_blocks(table):
                 watcher.add(block)
-                for span, looks, wanted in pieces(t, first, len(block), 8 * group_size):
+                for span, looks, wanted in pieces(t, first, len(block), piece_size):
                     states = self._advance(first, block, per_row, state, span, looks)
                     state = at_look(states, -1)
                     for begin in range(0, wanted, group_size):

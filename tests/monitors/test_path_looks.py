@@ -11,3 +11,8 @@ def test_a_path_looks_less_often_wherever_each_look_needs_a_large_spectrum():
     assert css.Asymptotic().path(rows).t.tolist() == few
     assert css.HeavyTailed(20, top_variance=0.1).path(rows).t.tolist() == few
     assert css.TwoArms(css.Bounded, lower=0, upper=1).path(rows, treated).t.tolist() == few
+
+
+def test_a_wide_path_holds_the_matrices_of_a_few_looks_however_many_it_has(peak_memory):
+    rows, matrix = np.random.default_rng(0).random((9, 800)), 8 * 800**2
+    assert peak_memory(lambda: css.Bounded(0, 1).path(rows, range(1, 10))) < 10 * matrix
