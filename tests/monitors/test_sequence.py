@@ -84,8 +84,10 @@ def test_sparse_looks_are_gathered_until_their_states_fill_half_a_megabyte():
     assert_array_equal(path.radii, 8 / times)
 
 
-@pytest.mark.parametrize(("numbers", "looks"), [(2**15, [16, 4]), (2**17, [8, 8, 4])])
-def test_large_states_are_advanced_at_most_eight_groups_at_a_time(numbers, looks):
+@pytest.mark.parametrize(
+    ("numbers", "looks"), [(2**16, [16, 4]), (2**17, [8, 8, 4]), (2**20 + 1, [1] * 20)]
+)
+def test_large_states_are_advanced_eight_megabytes_or_one_look_at_a_time(numbers, looks):
     class Large(Average):
         def start(self, dim):
             return Total(np.zeros(()), np.zeros(numbers - 1))
