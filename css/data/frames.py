@@ -60,6 +60,19 @@ def open_frame(native: Any, known: Layout) -> Table:
     return table(read, is_pandas * _PANDAS_ROWS)
 
 
+def open_lists(native: Any) -> Table | None:
+    """Return the rows of a Polars series, if it holds lists of numbers that have one length."""
+    series = nw.from_native(native, series_only=True)
+    if not (isinstance(kind := series.dtype, nw.List) and kind.inner.is_numeric()):
+        return None
+    if series.null_count() or len(lengths := series.list.len().unique()) != 1 or not lengths[0]:
+        return None
+    rows = nw.Array(nw.Float64, dim := lengths[0])
+    return Table(
+        len(series), dim, None, lambda start, stop: series[start:stop].cast(rows).to_numpy()
+    )
+
+
 def _lies_apart(frame: Any) -> bool:
     """Return whether a pandas frame has NumPy's numbers, with its first two columns apart."""
     if not all(isinstance(x, np.dtype) and x.kind in "biuf" for x in set(frame.dtypes)):

@@ -36,6 +36,11 @@ def _open(data: Any, known: Layout) -> Table:
         from css.data.frames import open_frame  # narwhals is slow to import
 
         return open_frame(data, known)
+    if hasattr(type(data), "n_chunks"):  # Polars, which would make an array of each list
+        from css.data.frames import open_lists
+
+        if (table := open_lists(data)) is not None:
+            return table
     if (index := index_of(data)) is not None:
         return _of_series(data, index, known)
     if found := entries(data, known):
