@@ -11,6 +11,7 @@ import timeit
 import tracemalloc
 from collections import deque
 from collections.abc import Callable, Iterator
+from decimal import Decimal
 from functools import partial
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -115,9 +116,9 @@ def ingest(name: str, data: Any) -> object:
     return MONITORS[name](data.shape[1]).update(data).current()
 
 
-def two_arms(rows: Floats, treated: object) -> Any:
-    """Return a new `TwoArms` of `Bounded` that has seen `rows`."""
-    return css.TwoArms(css.Bounded, lower=0, upper=1).update(rows, np.asarray(treated))
+def two_arms(rows: Floats, treated: object, kind: Any = css.Bounded) -> Any:
+    """Return a new `TwoArms` that has seen `rows`."""
+    return css.TwoArms(kind, lower=0, upper=1).update(rows, np.asarray(treated))
 
 
 def covariance(rows: Floats, repeats: int = 5) -> float:
@@ -142,24 +143,48 @@ def batches() -> Iterator[Row]:
         rows, cells = uniform(shape), []
         base, treated = yardsticks(rows), np.random.default_rng(1).random(len(rows)) < 0.5
         times = {name: seconds(partial(ingest, name, rows), 3) for name in MONITORS}
-        times["TwoArms"] = seconds(lambda x=rows, arm=treated: two_arms(x, arm).sphere(), 3)
+        for kind, like in (css.Bounded, "Bounded"), (css.PerColumn, "PerColumn, ranges"):
+            name, build = f"TwoArms of {kind.__name__}", partial(two_arms, rows, treated, kind)
+            times[name], base[name] = seconds(lambda x=build: x().current(), 3), base[like]
         for name, ours in times.items():
             limit = TARGETS.get(shape) if name in LARGE or shape not in TARGET_SHAPES else None
-            cells.append(cell(ours / base.get(name, base["Bounded"]), limit))
+            cells.append(cell(ours / base[name], limit))
         columns.append(cells)
-    yield from map(list, zip([*MONITORS, "TwoArms of Bounded"], *columns, strict=True))
+    yield from map(list, zip(times, *columns, strict=True))
 
 
 def containers() -> Iterator[Row]:
     """The same work from other containers, over the same yardstick on a float64 array."""
-    yield ["Container", "Rows × columns", "Target", *SPHERES]
+    yield ["Container", "Rows × columns", "Target", *LARGE]
     for shape in TARGET_SHAPES:
         base = yardsticks(rows := uniform(shape))
         for kind, hold in CONTAINERS.items():
             data = hold(rows)
             limit = 1.5 if shape[1] == 1000 and kind != "float32" else None
-            ratios = [seconds(partial(ingest, name, data), 3) / base[name] for name in SPHERES]
+            ratios = [seconds(partial(ingest, name, data), 3) / base[name] for name in LARGE]
             yield [kind, label(shape), f"{limit or ''}", *(cell(x, limit) for x in ratios)]
+
+
+def objects() -> Iterator[Row]:
+    """`HeavyTailed` on 50,000 × 12 rows of Python objects, over making them floats and `var`."""
+    rows = uniform((50_000, 12))
+    frame = pd.DataFrame(rows, columns=[*"abcdefghijkl"])
+    as_floats = partial(np.array, dtype=float)
+    held: dict[str, tuple[Any, Callable[[Any], Floats]]] = {
+        "List of lists": (rows.tolist(), as_floats),
+        "List of records": (frame.to_dict("records"), lambda x: pd.DataFrame(x).to_numpy()),
+        "Mapping of lists": (frame.to_dict("list"), lambda x: as_floats([*x.values()]).T),
+        "pandas series of vectors": (pd.Series(list(rows)), lambda x: as_floats(x.tolist())),
+        "Polars series of lists": (pl.Series(rows.tolist()), lambda x: x.list.to_array(12)),
+        "Array of objects": (rows.astype(object), as_floats),
+        "pandas, `Decimal`s": (frame.round(2).astype(str).map(Decimal), as_floats),
+        "Polars, decimals": (pl.from_numpy(rows).cast(pl.Decimal(9, 2)), lambda x: x.cast(float)),
+    }
+    yield ["Container", "Ratio"]
+    for name, (data, convert) in held.items():
+        ours = seconds(lambda data=data: css.HeavyTailed(1.2).update(data).sphere(), 3)
+        base = seconds(lambda data=data, convert=convert: np.asarray(convert(data)).var(axis=0), 3)
+        yield [name, cell(ours / base)]
 
 
 def option_rows(shape: Shape) -> dict[str, Floats]:
@@ -267,11 +292,18 @@ def others() -> Iterator[Row]:
         lambda: css.Bounded.from_summary(css.Summary.of(data), lower=0, upper=1).sphere()
     )
     yield ["A summary and its sphere", "covariance", "", cell(summary / covariance(data))]
+    columns = css.PerColumn(0, 1).update(data)
+    start = partial(css.PerColumn.from_summary, css.Summary.of(data), lower=0, upper=1)
+    yield [
+        "`PerColumn.from_summary`",
+        "one region",
+        "",
+        cell(seconds(start) / seconds(columns.current)),
+    ]
     monitor = css.Bounded(0, 1).update(data)
     for question in (monitor.interval, monitor.p_value):
         ratio = seconds(partial(question, np.full(10, 0.5))) / seconds(monitor.sphere)
         yield [f"`Bounded.{question.__name__}`", "`sphere`", "", cell(ratio)]
-    columns = css.PerColumn(0, 1).update(data)
     arms = two_arms(data, np.random.default_rng(1).random(len(data)) < 0.5)
     # A search is short for a point well inside the region, so each takes its worst.
     for searcher, truth, limit in ((columns, 0.5, 2), (arms, 0.0, 8)):
@@ -378,7 +410,7 @@ def catalogue() -> Iterator[Row]:
 SECTIONS = {
     f.__name__: f
     for f in (
-        *(batches, containers, options, parts, wide, paths, rows, others),
+        *(batches, containers, objects, options, parts, wide, paths, rows, others),
         *(saving, scaling, interfaces, catalogue),
     )
 }
