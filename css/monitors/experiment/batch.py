@@ -181,13 +181,15 @@ def _of_mapping(columns: dict[str, Any]) -> dict[str, Any]:
 
 
 def _as_column(name: str, column: Any) -> Any:
-    """Return a library's series as a frame would give it, and anything else as an array."""
+    """Return a series of numbers or labels as a frame gives it, and all else as an array."""
     if hasattr(type(column), "to_numpy"):
         import narwhals.stable.v2 as nw  # slow to import
 
-        column = nw.from_native(column, series_only=True, pass_through=True)
-        if isinstance(column, nw.Series):
-            return column
+        # Not times: a frame drops their zones, which are part of the keys in saved files.
+        series = nw.from_native(column, series_only=True, pass_through=True)
+        labels = nw.Boolean, nw.String, nw.Categorical, nw.Enum
+        if isinstance(series, nw.Series) and (series.dtype.is_numeric() or series.dtype in labels):
+            return series
     if np.ma.isMaskedArray(column):
         column = column.tolist()
     array = np.atleast_1d(np.asarray(column))

@@ -161,7 +161,7 @@ def changed(column, value):
         (changed("revenue", -1e200), "must be within"),
         (changed("revenue", "12"), "row 7, column 'revenue' is '12', not a number"),
         (changed("revenue", 10**400), "row 7, column 'revenue' is too large for a float"),
-        (day(1).to_dict("list") | {"views": pl.Series(np.ones((len(day(1)), 2)))}, "is a vector"),
+        (FORMS["polars"](day(1)).with_columns(pl.concat_arr("views", "views")), "is a vector"),
         (changed("views", -1), "cannot be negative"),
         (changed("user", 5), "unit 5 in row 7 has been seen before"),
         (changed("user", 10**6), "unit 1000000 in row 7 has been seen before"),

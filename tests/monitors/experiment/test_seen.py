@@ -8,7 +8,8 @@ import pandas as pd
 import pytest
 
 import css
-from css.monitors.experiment.seen import Seen, keys_of_ids
+from css.monitors.experiment.batch import Batch
+from css.monitors.experiment.seen import Seen, keys_of, keys_of_ids
 from tests.monitors.experiment.shop import day, fed
 
 ID = uuid.UUID(int=7)
@@ -40,6 +41,11 @@ def test_a_whole_number_is_its_own_key_in_every_type(dtype):
 )
 def test_one_id_has_one_key(forms):
     assert len(set(map(key, forms))) == 1
+
+
+def test_a_series_of_times_keeps_its_zone_in_the_keys_that_saved_files_hold():
+    moment = pd.Timestamp("2027-01-04", tz="Europe/Paris")
+    assert keys_of(Batch({"day": pd.Series([moment])}, ["day"]), "day") == [key(str(moment))]
 
 
 def test_different_ids_have_different_keys_whatever_stands_beside_them():
