@@ -161,7 +161,6 @@ def changed(column, value):
         (changed("revenue", -1e200), "must be within"),
         (changed("revenue", "12"), "row 7, column 'revenue' is '12', not a number"),
         (changed("revenue", 10**400), "row 7, column 'revenue' is too large for a float"),
-        (FORMS["polars"](day(1)).with_columns(pl.concat_arr("views", "views")), "is a vector"),
         (changed("views", -1), "cannot be negative"),
         (changed("user", 5), "unit 5 in row 7 has been seen before"),
         (changed("user", 10**6), "unit 1000000 in row 7 has been seen before"),
@@ -181,6 +180,13 @@ def test_a_bad_batch_is_refused_and_nothing_is_lost(rows, message):
     with pytest.raises(ValueError, match=message):
         experiment.update(rows, arm="variant", unit="user")
     assert_same(experiment.update(day(1), arm="variant", unit="user"), fed(ROWS, day(1)), rtol=0)
+
+
+def test_a_metric_that_holds_vectors_is_refused():
+    # Built here: Polars' threads, once started at import, would hang the mutation script's forks.
+    rows = FORMS["polars"](day(1)).with_columns(pl.concat_arr("views", "views"))
+    with pytest.raises(ValueError, match="is a vector"):
+        fed(ROWS).update(rows, arm="variant", unit="user")
 
 
 def test_a_slow_leak_from_one_arm_stops_the_results_for_good_and_keeps_the_batches():
