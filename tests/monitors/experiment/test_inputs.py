@@ -148,6 +148,13 @@ def changed(column, value):
     return rows
 
 
+def assert_refused_and_nothing_lost(rows, message):
+    experiment = fed(ROWS)
+    with pytest.raises(ValueError, match=message):
+        experiment.update(rows, arm="variant", unit="user")
+    assert_same(experiment.update(day(1), arm="variant", unit="user"), fed(ROWS, day(1)), rtol=0)
+
+
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
@@ -176,17 +183,13 @@ def changed(column, value):
     ],
 )
 def test_a_bad_batch_is_refused_and_nothing_is_lost(rows, message):
-    experiment = fed(ROWS)
-    with pytest.raises(ValueError, match=message):
-        experiment.update(rows, arm="variant", unit="user")
-    assert_same(experiment.update(day(1), arm="variant", unit="user"), fed(ROWS, day(1)), rtol=0)
+    assert_refused_and_nothing_lost(rows, message)
 
 
-def test_a_metric_that_holds_vectors_is_refused():
+def test_a_metric_that_holds_vectors_is_refused_and_nothing_is_lost():
     # Built here: Polars' threads, once started at import, would hang the mutation script's forks.
     rows = FORMS["polars"](day(1)).with_columns(pl.concat_arr("views", "views"))
-    with pytest.raises(ValueError, match="is a vector"):
-        fed(ROWS).update(rows, arm="variant", unit="user")
+    assert_refused_and_nothing_lost(rows, "is a vector")
 
 
 def test_a_slow_leak_from_one_arm_stops_the_results_for_good_and_keeps_the_batches():
